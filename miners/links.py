@@ -12,9 +12,10 @@ MAX_REDIRECTS = 20
 LARGE_CHANGE = 0.5
 """As a share of the documents."""
 
+_NODES = "SELECT ?doc ?node { VALUES ?doc {} GRAPH graph:parser { ?doc kb:link ?node } }"
 _LINKS = """
-SELECT ?doc ?node ?target ?text ?rel ?main { VALUES ?doc {} GRAPH graph:parser {
-    ?doc kb:link ?node . ?node kb:target ?target ; kb:anchorText ?text
+SELECT ?node ?target ?text ?rel ?main { VALUES ?node {} GRAPH graph:parser {
+    ?node kb:target ?target ; kb:anchorText ?text
 } OPTIONAL { GRAPH graph:parser { ?node kb:rel ?rel } } OPTIONAL { GRAPH graph:parser { ?node kb:inMainContent ?main } }
 }"""
 _LINKS_TO = """
@@ -68,8 +69,10 @@ def front_pages(name: str) -> list[IRI]:
 
 
 def links_from(store: Reader, pages: Collection[IRI]) -> list[Link]:
-    """The links of these pages."""
-    rows = list(store.select(_LINKS, doc=pages))
+    """The links of these pages. A site's pages share the nodes of its menus, which are read once."""
+    rows = list(store.select(_NODES, doc=pages))
+    nodes = {row["node"]: row for row in store.select(_LINKS, node={row["node"] for row in rows})}
+    rows = [row | nodes[row["node"]] for row in rows]
     rows += store.select(_TARGETS, doc=set(pages) - {row["doc"] for row in rows})
     return _links(store, rows)
 

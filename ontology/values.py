@@ -2,6 +2,7 @@
 
 import math
 import re
+from base64 import urlsafe_b64encode
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from decimal import Context, Decimal
@@ -32,7 +33,11 @@ class IRI(str):
 
 def digest(*parts: object) -> str:
     """A stable 128-bit hash of the parts' text, in hexadecimal."""
-    return blake2b("\0".join(map(str, parts)).encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+    return _hashed(parts, size=16).hex()
+
+
+def _hashed(parts: Iterable[object], size: int) -> bytes:
+    return blake2b("\0".join(map(str, parts)).encode("utf-8", "surrogatepass"), digest_size=size).digest()
 
 
 def node(*parts: object) -> IRI:
@@ -41,7 +46,7 @@ def node(*parts: object) -> IRI:
     The parts must decide every triple of the node. Documents that give the same parts share the node, and it
     leaves the store with the last reference to it in its graph.
     """
-    return IRI(NODE + digest(*parts))
+    return IRI(NODE + urlsafe_b64encode(_hashed(parts, size=15)).decode())  # a hash does not compress, so it is short
 
 
 def to_term(value: object) -> Term:

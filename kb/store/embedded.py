@@ -1,24 +1,22 @@
 """The embedded store: Oxigraph on disk, with one writer and readers on snapshots."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad, RdfFormat
+from pyoxigraph import NamedNode, Quad
 
 from kb.machine import cores
 from kb.sparql import check_limits, explain_syntax_error, names_dataset
 from kb.store import folder
 from kb.store.base import Answer, Batch, Store
+from kb.store.loading import load
 from kb.store.planning import with_lookups
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, KB, PREFIXES, RUNS_GRAPH, USER_GRAPH
-
-_LEAST_QUADS_FOR_THREAD = 20_000
 
 
 class EmbeddedStore(Store):
@@ -163,25 +161,8 @@ class EmbeddedWriter(EmbeddedStore):
                 self.oxigraph.update(f"DELETE {{ {quad} }} WHERE {{ VALUES ?s {{ {values} }} {quad} }}")
 
     def _load(self, chunks: Sequence[bytes]) -> None:
-        """Load in equal parts, one for each core.
-
-        Each part becomes a set of compressed files. As soon as RocksDB has two, it starts to merge them with the
-        store into uncompressed ones. So the parts should end together, and the snapshot is taken before the merge.
-        """
-        plain, labelled = _lines(chunks)
         is_first = folder.newest(self.path) is None  # a single part goes straight to the last level, with no merge
-        count = 1 if is_first else min(cores(), 1 + len(plain) // _LEAST_QUADS_FOR_THREAD)
-        size = 1 + (len(plain) + len(labelled)) // count
-        parts = [b"\n".join(plain[start : start + size]) for start in range(0, len(plain), size)] or [b""]
-        # `bulk_load` lets other threads run, but it renames blank nodes: the part that has them goes another way.
-        last = b"\n".join([parts.pop(), *labelled]) if labelled else None
-        del plain, labelled
-        with ThreadPoolExecutor(count) as threads:
-            loads = [threads.submit(self.oxigraph.bulk_load, part, RdfFormat.N_QUADS, lenient=True) for part in parts]
-            if last:
-                self.oxigraph.bulk_extend(pyoxigraph.parse(last, RdfFormat.N_QUADS, lenient=True))
-            for load in loads:
-                load.result()
+        load(self.oxigraph, chunks, threads=1 if is_first else cores())
 
     def publish(self) -> None:
         """Commit the private copy as it stands."""
@@ -209,19 +190,6 @@ class EmbeddedWriter(EmbeddedStore):
                 folder.drop_work(self.path)
             finally:
                 self._lock.release()
-
-
-def _lines(chunks: Iterable[bytes]) -> tuple[list[bytes], list[bytes]]:
-    """The quads without a blank node, each once since a site's pages repeat its menus, and those that may have one."""
-    plain: dict[bytes, None] = {}
-    labelled: list[bytes] = []
-    for chunk in chunks:
-        lines = chunk.split(b"\n")
-        if chunk.startswith(b"_:") or b"\n_:" in chunk or b"> _:" in chunk:
-            labelled += [line for line in lines if b"_:" in line]
-            lines = [line for line in lines if b"_:" not in line]
-        plain.update(dict.fromkeys(lines))
-    return list(plain), labelled
 
 
 def _nodes(iris: Iterable[str]) -> list[NamedNode]:

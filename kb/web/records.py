@@ -28,8 +28,9 @@ SELECT ?target ?text {
     ?doc kb:link ?link . ?link kb:target ?target ; kb:anchorText ?text
   }
 }"""
-_VERDICTS = """SELECT ?link ?reason {{ GRAPH graph:nepotism {{ VALUES ?link {{}}
-    ?verdict kb:verdictOn ?link ; kb:reason ?reason FILTER EXISTS {{ {} kb:nepotisticLink ?verdict }} }} }}"""
+_VERDICTS = """SELECT ?verdict ?reason { VALUES ?doc {} GRAPH graph:nepotism {
+    ?doc kb:verdict ?verdict . ?verdict kb:reason ?reason } }"""
+_JUDGED = "SELECT ?link {{ VALUES ?link {{}} FILTER EXISTS {{ GRAPH graph:nepotism {{ {} kb:verdictOn ?link }} }} }}"
 _INCOMING = """\
 SELECT DISTINCT ?page {
   GRAPH graph:parser {
@@ -120,7 +121,11 @@ def links(store: Store, document: IRI, *, with_menus: bool) -> tuple[Listing, in
         shown = [row["node"] for row in store.select(_IN_MAIN, node=shown)]
     found = nodes(store.select(_ABOUT_LINKS, node=shown))
     held = {row["page"] for row in store.select(_HELD, page={link["target"] for link in found.values()})}
-    reasons = {row["link"]: row["reason"] for row in store.select(_VERDICTS.format(NamedNode(document)), link=shown)}
+    reasons = {
+        row["link"]: verdict["reason"]
+        for verdict in store.select(_VERDICTS, doc=[document])
+        for row in store.select(_JUDGED.format(NamedNode(verdict["verdict"])), link=shown)
+    }
     rows = [link | {"reason": reasons.get(node), "held": link["target"] in held} for node, link in found.items()]
     rows.sort(key=lambda row: (not row["held"], row["target"], row["anchorText"]))
     return Listing(rows, listed.rest and fill(_ALL_LINKS, {"doc": [document]})), len(listed.rows) - len(shown)

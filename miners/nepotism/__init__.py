@@ -22,7 +22,7 @@ class Nepotism(Augmenter):
 
     name = "nepotism"
     writes = """
-        ?doc kb:nepotisticLink ?verdict . ?verdict kb:verdictOn ?link ; kb:reason ?reason .
+        ?doc kb:verdict ?verdict . ?verdict kb:verdictOn ?link ; kb:reason ?reason .
         ?doc kb:endorses ?destination .
         ?doc kb:restsOn ?url , ?tally .
         ?tally kb:talliedSite ?site ; kb:talliedLink ?tallied ; kb:leastPages ?pages .
@@ -48,16 +48,21 @@ class Nepotism(Augmenter):
         return dict(verdicts)
 
     def mine(self, document: IRI, evidence: list[Verdict]) -> Iterator[Row]:
+        by_reason = defaultdict(list)
         for verdict in evidence:
             link, reason, tally = verdict.link, verdict.reason, verdict.tally
             if reason and link.node:
-                yield {"verdict": node("verdict", link.node, reason), "link": link.node, "reason": reason}
+                by_reason[reason].append(link.node)
             elif not reason and link.destination != document:
                 yield {"destination": link.destination}
             yield from ({"url": url} for url in (*link.route[:-1], *verdict.answer))
             if tally:
                 name = node("tally", tally.site, tally.link, tally.pages)
                 yield {"tally": name, "site": tally.site, "tallied": str(tally.link), "pages": tally.pages}
+        for reason, links in by_reason.items():
+            name = node("verdict", reason, *sorted(links))
+            yield {"verdict": name, "reason": reason}
+            yield from ({"verdict": name, "link": link} for link in links)
 
 
 def _gaining_a_tally(store: Reader, changed: Set[IRI], links: list[Link]) -> Iterator[IRI]:

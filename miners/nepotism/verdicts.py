@@ -39,7 +39,7 @@ class Verdict:
 
 def judge(store: Reader, links: Collection[Link]) -> Iterator[Verdict]:
     """The verdict on each link."""
-    returned, tallies = answers(store, links), Tallies(store)
+    returned, tallies = answers(store, links), Tallies(store, links)
     has_menus = cache(partial(_has_menus, store))
     for link in links:
         yield (
