@@ -22,7 +22,7 @@ from urllib.parse import urljoin
 from corpus import real_pages
 
 import kb
-from ingest.converters.encoding import decode
+from ingest.encoding import decode
 
 _MAIN_TEXTS = "SELECT * { GRAPH graph:parser { ?doc kb:mainText ?text } } ORDER BY ?doc"
 _CLUSTERS = "SELECT * { GRAPH graph:duplicates { ?doc kb:duplicateOf ?first } }"

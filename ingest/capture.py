@@ -1,9 +1,16 @@
 """What a source yields: the bytes behind a URL at one time, or word that something could not be read."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
+
+
+def read_time(text: str) -> datetime:
+    """ISO 8601, or the fourteen digits of a web archive's timestamp, in UTC unless it names a zone."""
+    time = datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if re.fullmatch(r"\d{14}", text) else text)
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)

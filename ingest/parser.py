@@ -8,8 +8,8 @@ from ingest import sniff
 from ingest.capture import Capture
 from ingest.converters import registry
 from ingest.converters.base import Content, Converter
-from ingest.converters.garbage import discard_text, is_garbage
 from ingest.document import Document
+from ingest.garbage import discard_text, is_garbage
 from ingest.limits import Limits
 from ingest.quads import describe
 from ingest.urls import canonical

@@ -82,7 +82,7 @@ def _link(subject: str, link: Link) -> str:
         f"{name} <{KB}anchorText> {_literal(link.text)}{_END}"
     )
     if link.position != Link.position:
-        lines += f"{name} <{KB}position> {_literal(link.position)}{_END}"
+        lines += f"{name} <{KB}linkPosition> {_literal(link.position)}{_END}"
     if link.rel:
         lines += f"{name} <{KB}rel> {_literal(link.rel)}{_END}"
     if link.in_main:

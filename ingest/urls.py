@@ -44,6 +44,11 @@ def canonical(url: str, base: str | None = None) -> str | None:
         return None
 
 
+def typed_url(text: str) -> str | None:
+    """The canonical URL for an address as people type it, which may be a bare host name."""
+    return canonical(text if "://" in text else f"http://{text}")
+
+
 @lru_cache(maxsize=16)
 def _origin(base: str) -> str | None:
     root = canonical("/.", base)
@@ -71,6 +76,13 @@ def site(url: str) -> str:
     """
     match = _HOST.match(url)
     return _site_of(match[1].lower(), match[2] or "") if match else ""
+
+
+def domains(url: str) -> list[str]:
+    """A canonical URL's host and each domain above it, up to its site."""
+    name, match = site(url), _HOST.match(url)
+    labels = match[1].lower().split(".") if match else []
+    return [*(".".join(labels[start:]) for start in range(len(labels) - name.count(".") - 1)), name]
 
 
 @lru_cache(maxsize=65536)

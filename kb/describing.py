@@ -7,13 +7,12 @@ from pyoxigraph import NamedNode, Triple
 
 from ingest.urls import canonical
 from kb.store.base import Store
+from miners.documents import stored
+from miners.links import routes
 from ontology.errors import Error
 from ontology.namespaces import CAPTURES_GRAPH, NODE, ONTOLOGY_GRAPH, RUNS_GRAPH
 from ontology.values import IRI
 
-_MOST_REDIRECTS = 20
-_IS_DOCUMENT = "SELECT ?doc { VALUES ?doc {} GRAPH graph:parser { ?doc a kb:Document } }"
-_REDIRECT = "SELECT ?target { VALUES ?url {} GRAPH graph:parser { ?url kb:redirectsTo ?target } }"
 _REFERRED = """
 SELECT ?target { VALUES ?doc {} GRAPH graph:parser { ?doc kb:alternate|kb:describedBy ?target } }
 """
@@ -51,14 +50,8 @@ def sections(store: Store, document: IRI) -> Iterator[tuple[str, list[Triple]]]:
 
 
 def _follow(store: Store, url: IRI) -> IRI | None:
-    for _ in range(_MOST_REDIRECTS):
-        if any(store.select(_IS_DOCUMENT, doc=[url])):
-            return url
-        redirect = next(store.select(_REDIRECT, url=[url]), None)
-        if redirect is None:
-            break
-        url = redirect["target"]
-    return None
+    route = routes(store, [url])[url]
+    return min(stored(store, route), key=route.index, default=None)
 
 
 def _is_html(store: Store, document: IRI) -> bool:

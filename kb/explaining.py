@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from kb.api.scopes import Explanation, IncomingLink, RankedPlace, RejectedName, RejectedPlace, WeighedMention
 from kb.describing import find_document
 from kb.marks import MARK, STALE, registered_miners
+from kb.results.explanation import Explanation, IncomingLink, RankedPlace, RejectedName, RejectedPlace, WeighedMention
 from kb.store.base import Store
 from miners import places
 from miners.geo import Geo

@@ -1,10 +1,16 @@
-"""The store's named graphs, as users name and count them."""
+"""The store's named graphs, as users name, count and export them."""
 
 from collections.abc import Sequence
+from typing import IO
 
+from ingest.urls import canonical
+from kb.link_graph import edges, nodes
+from kb.output import networks, places
+from kb.output.rdf import rdf_format, write_rdf
+from kb.querying import checked_iri
 from kb.store.base import Store
 from ontology.errors import Error
-from ontology.namespaces import GRAPH
+from ontology.namespaces import GRAPH, short_graph_name
 from ontology.values import IRI
 
 _SIZES = "SELECT ?graph (COUNT(*) AS ?size) { VALUES ?graph {} GRAPH ?graph { ?s ?p ?o } } GROUP BY ?graph"
@@ -13,7 +19,21 @@ _ANY = "SELECT ?s { VALUES ?graph {} GRAPH ?graph { ?s ?p ?o } } LIMIT 1"
 _GRAPHS_AT_ONCE = 500
 
 
-def graph_iris(store: Store, names: Sequence[str]) -> list[str]:
+def export(store: Store, names: Sequence[str], format: str, file: IO[bytes], *, sites: bool) -> None:
+    if format in networks.WRITERS:
+        _graph_iris(store, names or ["parser"])  # the links come from several graphs, but a typo is reported
+        lines = networks.WRITERS[format](nodes(store, sites), edges(store, sites))
+        file.writelines(line.encode() for line in lines)
+    elif format in ("geojson", "csv"):
+        short = set(map(short_graph_name, names)) or {"geo"}
+        if short not in ({"geo"}, {"places"}):
+            raise Error(f"{format} holds one graph: geo for the scopes, or places for the mentions")
+        file.writelines(line.encode() for line in places.lines(store, short.pop(), format))
+    else:
+        write_rdf((quad for iri in _graph_iris(store, names) for quad in store.quads(iri)), file, rdf_format(format))
+
+
+def _graph_iris(store: Store, names: Sequence[str]) -> list[str]:
     """The graphs named as `geo`, `graph:geo` or an IRI. With no name, all of them: the store's own come first."""
     own = store.own_graphs()
     if not names:
@@ -22,7 +42,7 @@ def graph_iris(store: Store, names: Sequence[str]) -> list[str]:
 
 
 def graph_sizes(store: Store, *, claims: bool) -> dict[str, int]:
-    iris = graph_iris(store, ())
+    iris = _graph_iris(store, ())
     sizes: dict[str, int] = {}
     for start in range(0, len(iris), _GRAPHS_AT_ONCE):
         some = [IRI(iri) for iri in iris[start : start + _GRAPHS_AT_ONCE]]
@@ -33,10 +53,7 @@ def graph_sizes(store: Store, *, claims: bool) -> dict[str, int]:
 
 
 def _graph_iri(store: Store, name: str, own: Sequence[str]) -> str:
-    from ingest.urls import canonical
-    from kb.querying import checked_iri
-
-    short = name.removeprefix("graph:").removeprefix(GRAPH)
+    short = short_graph_name(name)
     if GRAPH + short in own:
         return GRAPH + short
     if ":" in short:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
 
-from kb.api.handle import Progress
 from kb.places import add_places
+from kb.progress import Progress
 from kb.querying import checked_iri
 from kb.store.base import Batch, Store
 from miners.places.names import Names

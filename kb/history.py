@@ -15,11 +15,11 @@ SELECT * { VALUES ?url {}
     GRAPH graph:captures { ?capture kb:captureOf ?url ; kb:capturedAt ?time ; kb:captureKind ?kind ; kb:digest ?digest }
     OPTIONAL { GRAPH graph:captures { ?capture kb:redirectTarget ?location } }
     OPTIONAL { GRAPH graph:captures { ?capture kb:collection ?collection } }
-    OPTIONAL { GRAPH graph:captures { ?capture kb:extractedText ?extracted } }
+    OPTIONAL { GRAPH graph:captures { ?capture kb:isExtractedText ?extracted } }
 }"""
 _DESCRIPTIONS = """
 SELECT * { VALUES ?url {}
-    GRAPH graph:captures { ?url kb:describedFrom ?capture ; kb:descriptionDigest ?digest }
+    GRAPH graph:captures { ?url kb:sourceCapture ?capture ; kb:descriptionDigest ?digest }
     GRAPH graph:parser { ?url kb:parserVersion ?version }
 }"""
 _REDIRECTS = "SELECT * { VALUES ?url {} GRAPH graph:parser { ?url kb:redirectsTo ?target } }"
@@ -139,8 +139,8 @@ def record_nquads(url: IRI, capture: Capture, record: Record) -> bytes:
         KB + "redirectTarget": record.location,
         KB + "collection": record.collection,
         KB + "archive": capture.archive,
-        KB + "offset": capture.offset,
-        KB + "extractedText": record.is_extracted or None,
+        KB + "archiveOffset": capture.offset,
+        KB + "isExtractedText": record.is_extracted or None,
         KB + "digest": record.digest,
         KB + "capturedAt": record.time,
         KB + "captureKind": record.kind,

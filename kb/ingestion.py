@@ -12,11 +12,11 @@ from ingest import parser
 from ingest.capture import Capture, Unreadable
 from ingest.limits import Limits
 from ingest.urls import canonical
-from kb.api.handle import Progress
-from kb.api.reports import IngestReport
 from kb.history import Description, History, Record, new_record, read_histories, record_nquads
 from kb.pace import Pace
 from kb.parsing import Parsed, ParseJob
+from kb.progress import Progress
+from kb.results.reports import IngestReport
 from kb.revision import Revision
 from kb.runs import Run
 from kb.store.base import Store
@@ -229,7 +229,7 @@ def _revise(revision: Revision, url: IRI, history: History, quads: bytes | None)
         if quads and not (old and old.digest == new.digest):
             is_replaced = True
             revision.replace_description(url, quads)
-        seal = {KB + "describedFrom": new.source.iri, KB + "descriptionDigest": new.digest}
+        seal = {KB + "sourceCapture": new.source.iri, KB + "descriptionDigest": new.digest}
         for predicate in seal:
             batch.unsealed[CAPTURES_GRAPH, predicate].add(url)
         batch.seals.append(nquads(url, seal, CAPTURES_GRAPH))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ingest.urls import site
 from kb.store.base import Store
+from miners.documents import all_documents
 from miners.links import routes_from
 from ontology.values import IRI, Row
 
@@ -32,7 +33,7 @@ def nodes(store: Store, sites: bool) -> Iterator[Node]:
 
 
 def edges(store: Store, sites: bool) -> Iterator[Edge]:
-    pages = {row["doc"] for row in store.select(_PAGES)}
+    pages = set(all_documents(store))
     if not sites:
         yield from (link for link in _links(store, pages) if link[1] in pages)
         return

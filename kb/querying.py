@@ -14,7 +14,7 @@ from kb.output.rdf import RDF_FORMATS, write_rdf
 from kb.output.tables import table_lines
 from kb.store.base import Answer
 from ontology.errors import Error, QueryError
-from ontology.namespaces import PREFIXES
+from ontology.namespaces import prefixed
 from ontology.values import IRI, from_term, to_term
 from queries import saved_queries
 
@@ -65,7 +65,7 @@ def checked_iri(text: str) -> str:
 
 
 def read_query_file(path: Path) -> str:
-    from ingest.converters.encoding import decode
+    from ingest.encoding import decode
 
     try:
         return decode(path.read_bytes())
@@ -107,8 +107,5 @@ def write_answer(answer: Answer, output: IO[bytes], format: str | None) -> None:
 
 def _shown(term: Any) -> object:
     if isinstance(term, NamedNode):
-        return next(
-            (f"{name}:{term.value[len(iri) :]}" for name, iri in PREFIXES.items() if term.value.startswith(iri)),
-            term.value,
-        )
+        return prefixed(term.value)
     return None if term is None else from_term(term)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from ingest.urls import site
 from miners.base import Reader
+from miners.documents import stored
 from ontology.values import IRI, Row
 
 MAX_REDIRECTS = 20
 """As in browsers."""
-LARGE_CHANGE = 0.5
-"""As a share of the documents."""
 
 _NODES = "SELECT ?doc ?node { VALUES ?doc {} GRAPH graph:parser { ?doc kb:link ?node } }"
 _LINKS = """
@@ -31,8 +30,6 @@ _TARGETS = "SELECT ?doc ?target { VALUES ?doc {} GRAPH graph:parser { ?doc dcter
 _REFERRERS = "SELECT DISTINCT ?doc { VALUES ?target {} GRAPH graph:parser { ?doc dcterms:references ?target } }"
 _REDIRECTS_FROM = "SELECT ?url ?to { VALUES ?url {} GRAPH graph:parser { ?url kb:redirectsTo ?to } }"
 _REDIRECTS_TO = "SELECT ?url { VALUES ?to {} GRAPH graph:parser { ?url kb:redirectsTo ?to } }"
-_STORED = "SELECT ?doc { VALUES ?doc {} GRAPH graph:parser { ?doc kb:digest ?digest } }"
-_COUNT = "SELECT (COUNT(*) AS ?count) { GRAPH graph:parser { ?doc a kb:Document } }"
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,11 +148,6 @@ def redirected_pages(store: Reader, urls: Collection[IRI]) -> set[IRI]:
     return {row["doc"] for row in store.select(_REFERRERS, target=_with_aliases(store, moved))}
 
 
-def stored(store: Reader, urls: Iterable[IRI]) -> set[IRI]:
-    """Those of the URLs that are documents."""
-    return {row["doc"] for row in store.select(_STORED, doc=urls)}
-
-
 def linked_pages(store: Reader, pages: Collection[IRI]) -> set[IRI]:
     """The documents that these pages link to, on other sites than their own."""
     return stored(store, {route[-1] for page, route in routes_from(store, pages) if not same_site(page, route[-1])})
@@ -165,9 +157,3 @@ def resting_on(store: Reader, miner: str, things: Iterable[IRI]) -> set[IRI]:
     """The documents whose results from a miner are recorded as resting on any of these."""
     query = f"SELECT DISTINCT ?doc {{ VALUES ?thing {{}} GRAPH graph:{miner} {{ ?doc kb:restsOn ?thing }} }}"
     return {row["doc"] for row in store.select(query, thing=things)}
-
-
-def is_large_change(store: Reader, changed: Set[IRI]) -> bool:
-    """Whether it is cheaper to mine every document again than to trace what the change affects."""
-    documents: int = next(store.select(_COUNT))["count"]
-    return len(changed) > LARGE_CHANGE * documents

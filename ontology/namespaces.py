@@ -43,3 +43,13 @@ RUNS_GRAPH = GRAPH + "runs"
 CORE_GRAPHS = (PARSER_GRAPH, ONTOLOGY_GRAPH, CAPTURES_GRAPH, RUNS_GRAPH)
 USER_GRAPH = "urn:x-webcat:default"
 """Where writes over HTTP go when they name no graph."""
+
+
+def prefixed(iri: str) -> str:
+    """An IRI with the usual prefix in place of its namespace, if it has one."""
+    return next((f"{name}:{iri[len(start) :]}" for name, start in PREFIXES.items() if iri.startswith(start)), iri)
+
+
+def short_graph_name(name: str) -> str:
+    """`geo`, whether a user wrote that, `graph:geo` or the whole IRI."""
+    return name.removeprefix("graph:").removeprefix(GRAPH)

@@ -29,7 +29,7 @@ class Content:
         """The body as text. Unless it is verbatim, it is decoded as a browser would, and its lines end in LF."""
         if self.verbatim:
             return self.body.decode("utf-8", "replace")
-        from ingest.converters.encoding import decode
+        from ingest.encoding import decode
 
         return decode(self.body, self.charset).replace("\r\n", "\n").replace("\r", "\n")
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from ingest.converters.encoding import decode
+from ingest.encoding import decode
 
 ROBOTS_SIZE = 512 * 1024
 """Section 2.5 asks that at least 500 KiB be read."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from ingest.limits import Limits
 from ingest.media.names import TypeSet
 from ingest.media.prediction import split_url
-from ingest.urls import canonical
+from ingest.urls import canonical, typed_url
 from ontology.errors import Error
 from ontology.values import digest
 
@@ -36,7 +36,7 @@ def seed_url(text: str) -> str:
 
 def site_url(name: str) -> str:
     """A site that the user names, as a canonical URL on it."""
-    url = canonical(name if "://" in name else f"http://{name}")
+    url = typed_url(name)
     if url is None or not url.startswith(("http://", "https://")) or "*" in name:
         raise Error(f"{name!r} is not a site. Give a domain such as example.org, which includes its subdomains.")
     return url

@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Iterator
 
 from ingest.converters.base import Content
-from ingest.converters.encoding import decode
 from ingest.document import Document
+from ingest.encoding import decode
 from ingest.formats.metadata import Metadata, xmp
 from ingest.formats.swf import CutShortError, Reader
 from ingest.formats.writer import Writer

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from ingest.converters.garbage import discard_text
 from ingest.converters.text import title_span
 from ingest.document import Document, Link
 from ingest.formats.metadata import Metadata
+from ingest.garbage import discard_text
 from ingest.markup import Markup, Span
 from ingest.urls import canonical
 

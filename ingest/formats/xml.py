@@ -5,7 +5,7 @@ from html.entities import html5
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ingest.converters.encoding import decode
+from ingest.encoding import decode
 from ingest.limits import Limits
 from ontology.errors import DocumentError
 

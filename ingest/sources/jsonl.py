@@ -6,10 +6,10 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import IO, cast
 
-from ingest.capture import Capture, Unreadable
+from ingest.capture import Capture, Unreadable, read_time
 from ingest.limits import Limits
 from ingest.sources.stream import GZIP
 from ontology.errors import DocumentError
@@ -62,7 +62,7 @@ def _lines(file: IO[bytes], longest: int) -> Iterator[str]:
 
 def _capture(line: str) -> Capture:
     if _SURROGATE.search(line):
-        from ingest.converters.encoding import decode
+        from ingest.encoding import decode
 
         line = decode(line.encode("utf-8", "surrogateescape"), "windows-1252")
     try:
@@ -88,9 +88,7 @@ def _date(value: object) -> datetime | None:
         return None
     text = str(value).strip()
     try:
-        # Fourteen digits are the timestamp of web archives.
-        date = datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if re.fullmatch(r"\d{14}", text) else text)
-        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+        return read_time(text)
     except (ValueError, OverflowError):
         detail = f'its "date" is {text[:40]!r}; write it like 2026-09-14 or 2026-09-14T08:30:00Z'
         raise DocumentError("invalid record", detail) from None

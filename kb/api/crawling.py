@@ -2,44 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kb.api.handle import Handle, Progress, listed
-from kb.api.reports import IngestReport
+from kb.api.handle import Handle, listed
+from kb.progress import Progress
+from kb.results.reports import CrawlReport, IngestReport
 
 if TYPE_CHECKING:
     from ingest.capture import Capture, Unreadable
     from ingest.crawl.run import Run
     from ingest.limits import Limits
-
-
-@dataclass(frozen=True)
-class CrawlReport:
-    """What became of a crawl's URLs, over all the runs that it took."""
-
-    wanted: int
-    """Files of the types wanted, fetched or found unchanged."""
-    followed: int
-    """Pages and feeds that were fetched only for their links."""
-    bytes: int
-    skipped: dict[str, int]
-    """By reason: unwanted, dropped, off site, too deep, disallowed or not indexed."""
-    failed: int
-    waiting: int
-    is_finished: bool
-    """False if it stopped at `max_pages` or `max_time`, or if a host stopped answering."""
-    ingested: IngestReport = field(default_factory=IngestReport)
-    """In this run."""
-
-    def __str__(self) -> str:
-        size = f"{self.bytes / 1e6:,.1f} MB" if self.bytes >= 10**6 else f"{self.bytes / 1e3:,.1f} kB"
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.skipped.items() if count)
-        counts = {"followed": self.followed, "failed": self.failed, "waiting": self.waiting}
-        others = "".join(f"{count:,} {name}, " for name, count in counts.items() if count)
-        skipped = f"{sum(self.skipped.values()):,} skipped" + (f" ({reasons})" if reasons else "")
-        return f"{self.wanted:,} wanted, {size}, {others}{skipped}"
 
 
 class Crawling(Handle):

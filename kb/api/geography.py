@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kb.api.handle import Handle, Progress
+from kb.api.handle import Handle
+from kb.progress import Progress
 
 if TYPE_CHECKING:
     from ontology.place import Place

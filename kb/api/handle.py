@@ -1,7 +1,7 @@
 """What every part of the API shares: where the store is, and how it is opened."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +10,6 @@ from ontology.errors import StoreError
 
 if TYPE_CHECKING:
     from kb.store.base import Store
-
-Progress = Callable[[str], None]
-"""Called now and then with one line that says how far the work has come."""
 
 
 def listed(given: str | Iterable[str]) -> list[str]:

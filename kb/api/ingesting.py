@@ -6,8 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kb.api.handle import Handle, Progress
-from kb.api.reports import IngestReport
+from kb.api.handle import Handle
+from kb.progress import Progress
+from kb.results.reports import IngestReport
 from ontology.errors import Error
 
 if TYPE_CHECKING:
@@ -54,14 +55,14 @@ class Ingesting(Handle):
 
 def _period(given: str | date) -> tuple[datetime, datetime]:
     """The first moment of a year, month, day or time, and the first moment after it."""
+    from ingest.capture import read_time
+
     text = given.strip() if isinstance(given, str) else given.isoformat()
     try:
         if month := re.fullmatch(r"(\d{4})(?:-?(\d\d))?", text):
             year, first, last = int(month[1]), int(month[2] or 1), int(month[2] or 12)
             return datetime(year, first, 1, tzinfo=UTC), datetime(year + last // 12, last % 12 + 1, 1, tzinfo=UTC)
-        # Fourteen digits are a web archive's timestamp.
-        start = datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if re.fullmatch(r"\d{14}", text) else text)
-        start = start if start.tzinfo else start.replace(tzinfo=UTC)
+        start = read_time(text)
         return start, start + (timedelta(days=1) if len(text) <= len("2026-09-14") else timedelta(microseconds=1))
     except (ValueError, OverflowError):
         raise Error(f"{text!r} is not a date: write 2026, 2026-09, 2026-09-14 or 2026-09-14T10:00:00Z") from None

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from kb.api.handle import Handle, Progress, listed
+from kb.api.handle import Handle, listed
+from kb.progress import Progress
 
 
 class Maintaining(Handle):

@@ -6,8 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kb.api.handle import Handle, Progress
-from kb.api.reports import MineReport, MinerStatus
+from kb.api.handle import Handle
+from kb.progress import Progress
+from kb.results.reports import MineReport, MinerStatus
 
 if TYPE_CHECKING:
     from miners.base import Miner
@@ -37,11 +38,12 @@ class Mining(Handle):
         too unless they `retry`.
         """
         from kb.mining.catalogue import DEFAULT_MINERS, Catalogue
-        from kb.mining.pending import all_documents, find_backlog
+        from kb.mining.pending import find_backlog
         from kb.mining.rules import read_rules, run_rule
         from kb.mining.runner import MinerRun
         from kb.mining.status import warn_of_lapsed_settings
         from kb.workers import open_workers
+        from miners.documents import all_documents
 
         given = _read(settings)
         catalogue = Catalogue(given, (miner for miner in miners if not isinstance(miner, str)))

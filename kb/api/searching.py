@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from kb.api.handle import Handle, Progress
+from kb.api.handle import Handle
+from kb.progress import Progress
 
 if TYPE_CHECKING:
-    from kb.api.results import SearchResults
     from kb.output.tables import Table
+    from kb.results.search import SearchResults
 
 
 class Searching(Handle):

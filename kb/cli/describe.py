@@ -3,7 +3,7 @@
 import click
 
 from kb.api import KnowledgeBase
-from kb.api.reading import RDF_FORMAT_NAMES
+from kb.api.graphs import RDF_FORMAT_NAMES
 from kb.cli._output import binary_stdout
 
 
@@ -13,4 +13,4 @@ from kb.cli._output import binary_stdout
 @click.pass_obj
 def command(base: KnowledgeBase, url: str, format: str) -> None:
     """Show all that the store holds about a document."""
-    base.export_description(url, binary_stdout(), format=format)
+    base.export_description(binary_stdout(), url, format=format)

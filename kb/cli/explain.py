@@ -7,9 +7,9 @@ from dataclasses import asdict
 import click
 
 from kb.api import KnowledgeBase
-from kb.api.scopes import Explanation
 from kb.cli._output import say, show_tables
 from kb.output.tables import Table
+from kb.results.explanation import Explanation
 
 
 @click.command()

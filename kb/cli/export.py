@@ -3,7 +3,7 @@
 import click
 
 from kb.api import KnowledgeBase
-from kb.api.reading import EXPORT_FORMATS
+from kb.api.graphs import EXPORT_FORMATS
 from kb.cli._output import binary_stdout
 
 

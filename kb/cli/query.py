@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from kb.api import KnowledgeBase
-from kb.api.reading import RDF_FORMAT_NAMES
+from kb.api.graphs import RDF_FORMAT_NAMES
 from kb.cli._output import binary_stdout, show_table
 
 
@@ -37,4 +37,4 @@ def command(base: KnowledgeBase, /, query: str | None, flags: tuple[str, ...], *
     if any("=" not in flag for flag in flags):
         raise click.BadParameter("write NAME=VALUE, such as place=Porto", param_hint="--set")
     parameters = {name: parameter_value(value) for name, value in (flag.split("=", 1) for flag in flags)}
-    base.export_query(sys.stdin.read() if query == "-" else query, binary_stdout(), parameters, **options)
+    base.export_query(binary_stdout(), sys.stdin.read() if query == "-" else query, parameters, **options)

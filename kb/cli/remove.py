@@ -4,6 +4,7 @@ import click
 
 from kb.api import KnowledgeBase
 from kb.cli._output import progress, say
+from kb.output.tables import counted
 
 
 @click.command()
@@ -20,4 +21,4 @@ def command(base: KnowledgeBase, urls: tuple[str, ...], sites: tuple[str, ...], 
         raise click.UsageError("name a URL, a --site or a --graph")
     with progress() as show:
         count = base.remove(*urls, sites=sites, graphs=graphs, progress=show)
-    say(f"removed: {count:,} documents" + "".join(f", the graph {name}" for name in graphs))
+    say(f"removed: {counted(count, 'document')}" + "".join(f", the graph {name}" for name in graphs))

@@ -10,10 +10,10 @@ from typing import Any
 import click
 
 from kb.api import KnowledgeBase
-from kb.api.results import Hit, SearchResults
 from kb.cli import _options
 from kb.cli._output import progress, say, show_tables, warn
-from kb.output.tables import for_terminal
+from kb.output.tables import counted, for_terminal
+from kb.results.search import Hit, SearchResults
 from kb.search.listing import table_of
 
 _FILTERS = ("place", "near", "language", "media_type", "site", "year")
@@ -34,7 +34,7 @@ class _Command(click.Command):
 @click.option("--km", type=float, metavar="N", help="How near.  [default: 50]")
 @click.option("--language", metavar="LANGUAGE", help="In this language: pt, pt-BR or Portuguese.")
 @click.option("--type", "media_type", metavar="TYPE", help="Of this type: application/pdf, pdf or office.")
-@click.option("--site", metavar="SITE", help="From this site: example.org.")
+@click.option("--site", metavar="HOST", help="From this host or its subdomains: example.org.")
 @click.option("--year", type=int, metavar="YEAR", help="Issued in this year.")
 @click.option("--limit", default=10, metavar="N", show_default=True, help="Hits to show.")
 @click.option("--offset", default=0, metavar="N", help="Hits to skip.")
@@ -54,7 +54,7 @@ def command(base: KnowledgeBase, /, words: tuple[str, ...], rebuild: bool, forma
     if rebuild:
         with progress() as show:
             count = base.update_index(rebuild=True, progress=show)
-        warn(f"indexed {_counted(count, 'document')}")
+        warn(f"indexed {counted(count, 'document')}")
         if not words and not any(options[name] for name in _FILTERS):
             return
     with progress() as show:
@@ -99,8 +99,4 @@ def _details(hit: Hit) -> str:
 def _summary(results: SearchResults, offset: int) -> str:
     where = f" in {results.place.name}" if results.place else ""
     shown = f"{offset + 1:,} to {offset + len(results.hits):,} of " if 0 < len(results.hits) < results.total else ""
-    return shown + _counted(results.total, "hit") + where
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}" if count else f"no {noun}s"
+    return shown + (counted(results.total, "hit") if results.total else "no hits") + where

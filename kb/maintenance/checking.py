@@ -17,9 +17,9 @@ _DOCUMENT_RULES = {
             FILTER NOT EXISTS { ?it dcterms:format ?f ; kb:sourceUrl ?u ; kb:digest ?d ; kb:parserVersion ?v } }""",
     "documents have no capture": """
         GRAPH graph:parser { ?it a kb:Document }
-        FILTER NOT EXISTS { GRAPH graph:captures { ?it kb:describedFrom ?capture . ?capture kb:captureOf ?it } }""",
+        FILTER NOT EXISTS { GRAPH graph:captures { ?it kb:sourceCapture ?capture . ?capture kb:captureOf ?it } }""",
     "documents have lost their description": """
-        GRAPH graph:captures { ?it kb:describedFrom ?capture }
+        GRAPH graph:captures { ?it kb:sourceCapture ?capture }
         FILTER NOT EXISTS { GRAPH graph:parser { ?it a kb:Document } }""",
     "documents have more than one description": """
         GRAPH graph:parser { ?it a kb:Document ; kb:digest ?one, ?other FILTER(?one != ?other) }""",

@@ -4,22 +4,22 @@ import logging
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
 
-from ingest.urls import canonical, site
-from kb.api.handle import Progress
+from ingest.urls import domains, typed_url
 from kb.describing import as_url
 from kb.marks import read_marks, registered_miners
+from kb.progress import Progress
 from kb.revision import Revision
 from kb.runs import Run
 from kb.store.base import Store
+from miners.documents import stored
+from miners.links import routes
 from ontology.errors import Error
-from ontology.namespaces import CAPTURES_GRAPH, GRAPH, RUNS_GRAPH
+from ontology.namespaces import CAPTURES_GRAPH, GRAPH, RUNS_GRAPH, short_graph_name
 from ontology.values import IRI
 
 _URLS_IN_BATCH = 500
 _CAPTURES = "SELECT ?url ?capture { VALUES ?url {} GRAPH graph:captures { ?capture kb:captureOf ?url } }"
 _FAILURES = "SELECT ?url ?failure { VALUES ?url {} GRAPH graph:runs { ?failure kb:failedOn ?url } }"
-_DOCUMENTS = "SELECT ?url { VALUES ?url {} GRAPH graph:parser { ?url a kb:Document } }"
-_REDIRECTS = "SELECT ?url ?target { VALUES ?url {} GRAPH graph:parser { ?url kb:redirectsTo ?target } }"
 _URLS_HOLDING = """
 SELECT DISTINCT ?url {
     { GRAPH graph:captures { ?capture kb:captureOf ?url } } UNION { GRAPH graph:runs { ?failure kb:failedOn ?url } }
@@ -38,24 +38,22 @@ def urls_to_remove(store: Store, urls: Iterable[str], sites: Iterable[str]) -> l
             f"the store has nothing at {named[min(unknown)]}, so nothing was removed (a whole site takes --site)"
         )
     doomed = set(named).union(*(_urls_of_site(store, name) for name in sites))
-    for row in store.select(_REDIRECTS, url=named):
-        if row["target"] not in doomed:
-            _log.warning("%s was a redirect to %s, which stays", row["url"], row["target"])
+    for url, *onward in routes(store, named).values():
+        if onward and onward[0] not in doomed:
+            _log.warning("%s was a redirect to %s, which stays", url, onward[0])
     return sorted(doomed)
 
 
 def _urls_of_site(store: Store, name: str) -> set[IRI]:
     """A host's URLs and its subdomains'. Those of a public suffix, such as `co.uk`, are sites of their own."""
-    front_page = canonical(name if "://" in name else f"http://{name}") or ""
+    front_page = typed_url(name) or ""
     wanted = urlsplit(front_page)
     if not wanted.hostname or wanted.path != "/" or wanted.query:
         raise Error(f"{name!r} is not a site, so nothing was removed: give a host with no path, such as example.org")
     found = {
         url
         for row in store.select(_URLS_HOLDING, text=[wanted.hostname])
-        if site(url := row["url"]) == site(front_page)
-        and f".{urlsplit(url).hostname}".endswith(f".{wanted.hostname}")
-        and wanted.port in (None, urlsplit(url).port)
+        if domains(front_page)[0] in domains(url := row["url"]) and wanted.port in (None, urlsplit(url).port)
     }
     if not found:
         raise Error(f"the store has nothing from the site {name}, so nothing was removed")
@@ -65,7 +63,7 @@ def _urls_of_site(store: Store, name: str) -> set[IRI]:
 def graphs_to_remove(store: Store, names: Iterable[str]) -> list[str]:
     """The miners and rules whose graphs are named."""
     registered = registered_miners(store)
-    miners = [name.removeprefix("graph:").removeprefix(GRAPH) for name in names]
+    miners = list(map(short_graph_name, names))
     if unknown := set(miners) - registered.keys():
         known = ", ".join(sorted(registered)) or "none"
         raise Error(f"no miner or rule wrote {min(unknown)!r}, so nothing was removed; their graphs are: {known}")
@@ -86,7 +84,7 @@ def remove(store: Store, urls: Sequence[IRI], progress: Progress | None) -> int:
     run, count = Run("remove"), 0
     for start in range(0, len(urls), _URLS_IN_BATCH):
         some = urls[start : start + _URLS_IN_BATCH]
-        count += sum(1 for _ in store.select(_DOCUMENTS, url=some))
+        count += len(stored(store, some))
         revision = Revision(store)
         for url in some:
             revision.replace_description(url, b"")

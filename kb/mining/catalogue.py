@@ -86,7 +86,7 @@ def check_name(name: str, source: str) -> None:
 
 def read_settings(path: Path) -> dict[str, dict[str, Any]]:
     """A TOML file with one table for each miner."""
-    from ingest.converters.encoding import decode
+    from ingest.encoding import decode
 
     try:
         settings = tomllib.loads(decode(path.read_bytes()))

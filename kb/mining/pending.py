@@ -11,8 +11,6 @@ from miners.base import Miner
 from ontology.errors import Error
 from ontology.values import IRI, digest
 
-_DOCUMENTS = "SELECT ?doc { GRAPH graph:parser { ?doc a kb:Document } }"
-
 
 @dataclass(frozen=True)
 class Backlog:
@@ -22,10 +20,6 @@ class Backlog:
     pending: set[IRI]
     gone: set[IRI]
     """URLs that have a mark and are no document."""
-
-
-def all_documents(store: Store) -> list[IRI]:
-    return sorted(row["doc"] for row in store.select(_DOCUMENTS))
 
 
 def find_backlog(

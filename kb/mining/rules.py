@@ -10,11 +10,11 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import QueryTriples, RdfFormat
 
-from kb.api.reports import MineReport
 from kb.marks import Registration
 from kb.mining.catalogue import check_name
 from kb.mining.template import in_graph, stable_lines
 from kb.querying import read_query_file
+from kb.results.reports import MineReport
 from kb.revision import Revision
 from kb.runs import Run
 from kb.sparql import check_limits, names_dataset

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from kb.api.handle import Progress
-from kb.api.reports import MineReport
 from kb.marks import FAILED, STALE, Mark, Registration
 from kb.mining.job import MineJob, Outcome, read_batch
 from kb.mining.pending import Backlog, blamed_on, short_digest
 from kb.mining.template import check_template
 from kb.pace import Pace
+from kb.progress import Progress
+from kb.results.reports import MineReport
 from kb.revision import Revision
 from kb.runs import Run
 from kb.store.base import Store

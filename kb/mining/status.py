@@ -4,12 +4,13 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 
-from kb.api.reports import MinerStatus
 from kb.marks import registered_miners
 from kb.mining.catalogue import DEFAULT_MINERS, Catalogue, Settings
-from kb.mining.pending import all_documents, find_backlog
+from kb.mining.pending import find_backlog
+from kb.results.reports import MinerStatus
 from kb.store.base import Store
 from miners.base import Miner
+from miners.documents import all_documents
 from ontology.errors import Error
 from ontology.values import IRI
 

@@ -7,6 +7,7 @@ from itertools import chain
 
 from kb.output.tables import csv_lines
 from kb.store.base import Store
+from miners.documents import all_documents
 from ontology.values import IRI, Row
 
 _DOCUMENTS_AT_ONCE = 200
@@ -19,7 +20,6 @@ SELECT * { VALUES ?place {} GRAPH graph:ontology { ?place gn:name ?name }
     OPTIONAL { GRAPH graph:ontology { ?place wgs84:lat ?latitude } }
     OPTIONAL { GRAPH graph:ontology { ?place wgs84:long ?longitude } }
     BIND(STRAFTER(STR(?class), "#") AS ?kind) }"""
-_DOCUMENTS = "SELECT ?document { GRAPH graph:parser { ?document a kb:Document } }"
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def lines(store: Store, graph_name: str, format: str) -> Iterator[str]:
 
 def _rows(store: Store, query: str) -> Iterator[Row]:
     """In the order of documents and of their text, each with the facts about its place."""
-    documents = sorted(row["document"] for row in store.select(_DOCUMENTS))
+    documents = all_documents(store)
     places: dict[IRI, Row] = {}
     for start in range(0, len(documents), _DOCUMENTS_AT_ONCE):
         rows = list(store.select(query, document=documents[start : start + _DOCUMENTS_AT_ONCE]))

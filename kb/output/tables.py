@@ -23,6 +23,10 @@ class Table:
     rows: Sequence[Sequence[object]]
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def for_terminal(text: str) -> str:
     """The text with each character that a terminal would obey spelt out. Tabs and line feeds stay."""
     return _TERMINAL_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text)

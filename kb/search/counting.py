@@ -4,7 +4,7 @@ from typing import Any
 
 from tantivy import Query
 
-from kb.api.results import Counts
+from kb.results.search import Counts
 from kb.search.index import OpenIndex
 from ontology.place import Place
 

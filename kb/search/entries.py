@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from tantivy import Document
 
 from ingest.markup import Markup, Span
+from ingest.urls import domains
 from kb.search.record import MOST_CHARACTERS, Record
 from kb.search.schema import key, short_key, stems_of
 from kb.search.survey import RANK_STEPS, Facts
@@ -111,6 +112,7 @@ def _add_filters(entry: Document, record: Record, facts: Facts) -> None:
         ("tag", record.language),
         ("type", record.media_type),
         ("site", record.site),
+        *(("domain", name) for name in domains(record.url)),
         ("scope", record.scope),
         *(("within", place.iri) for place in facts.lineage),
         *((place.kind.lower(), place.iri) for place in facts.lineage if place.kind in ("Country", "Region")),

@@ -81,7 +81,7 @@ def select(index: OpenIndex, filters: Filters) -> Selection:
     if filters.media_type:
         selection.queries.append(having("type", _media_types(index, filters.media_type)))
     if filters.site:
-        selection.queries.append(having("site", [_site(filters.site.strip())]))
+        selection.queries.append(having("domain", [_domain(filters.site.strip())]))
     if filters.year:
         selection.queries.append(having("year", [filters.year]))
     return selection
@@ -127,9 +127,10 @@ def _media_types(index: OpenIndex, text: str) -> list[str]:
     return [name for name in index.values("type") if (folded(name) or name) in wanted]
 
 
-def _site(text: str) -> str:
-    from ingest.urls import canonical, site
+def _domain(text: str) -> str:
+    from ingest.urls import domains, typed_url
 
-    if name := site(canonical(text if "://" in text else f"http://{text}") or ""):
-        return name
+    host, *above = domains(typed_url(text) or "")
+    if host:
+        return above[0] if above and host.startswith("www.") else host
     raise Error(f"{text!r} is not a site: give a host name, such as example.org")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tantivy import DocAddress, Occur, Query, Searcher
 
-from kb.api.results import Hit, SearchResults
+from kb.results.search import Hit, SearchResults
 from kb.search.counting import count
 from kb.search.filters import Filters, select
 from kb.search.index import OpenIndex

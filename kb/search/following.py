@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import tantivy
 
-from kb.api.handle import Progress
+from kb.progress import Progress
 from kb.search.index import OpenIndex, open_tantivy
 from kb.search.schema import SCHEMA
 from kb.search.state import State, drop_indexes, locked, read_state, write_state

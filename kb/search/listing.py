@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from kb.api.results import Hit
 from kb.output.tables import Table
+from kb.results.search import Hit
 
 _COLUMNS = ("url", "title", "score", "language", "type", "issued", "scope", "copies", "snippet")
 

@@ -9,13 +9,13 @@ from tantivy import Occur, Query
 
 from ontology.values import digest
 
-FORMAT = f"4, tantivy {tantivy.__version__}, Snowball {Stemmer.version()}"  # type: ignore[attr-defined]
+FORMAT = f"5, tantivy {tantivy.__version__}, Snowball {Stemmer.version()}"  # type: ignore[attr-defined]
 """An index of another format is built anew. The number goes up with any change to what is indexed."""
 
 WEIGHTS = {"title": 2.0, "anchors": 1.0, "headings": 0.5, "about": 0.4, "bold": 0.15, "main": 1.0, "rest": 0.1}
 """The parts of a document, and what a match in each counts for. Each has a field of spellings and one of stems."""
 
-_LABELS = ("stemming", "language", "tag", "type", "site", "scope", "within", "country", "region")
+_LABELS = ("stemming", "language", "tag", "type", "site", "domain", "scope", "within", "country", "region")
 _NUMBERS = ("key", "description_digest", "facts_digest", "anchors_digest", "cluster", "order", "year", "size", "words")
 
 

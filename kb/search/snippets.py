@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, compress
 from typing import NamedTuple
 
-from kb.api.results import Snippet
+from kb.results.search import Snippet
 from kb.search.record import Record
 from kb.search.wording import Term
 from kb.search.words import WORD, is_stop_word, spelling, stemmer

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
 from kb.server.jobs import Refusal
-from kb.sparql import TOKEN, check_limits, split_prologue, update_parses
+from kb.sparql import TOKEN, check_limits, explain_syntax_error, split_prologue, update_parses
 from ontology.namespaces import PREFIXES
 
 _TRANSFER = re.compile(r"\s*(?:ADD|MOVE|COPY)", re.IGNORECASE)
@@ -96,5 +96,5 @@ def _syntax_error(update: str) -> str:
     try:
         Store().update(update + "\n\0", base_iri="http://base.invalid/", prefixes=PREFIXES)  # the NUL: it never runs
     except SyntaxError as error:
-        return str(error)
+        return explain_syntax_error(update, error)
     raise AssertionError("Oxigraph ran an update that was made to fail")

@@ -13,11 +13,10 @@ from kb.server.results import send_answer, send_triples
 from kb.server.updates import NO_REQUESTS, Updater
 from kb.server.uploads import uploaded_triples
 from kb.server.user_graphs import UserGraphs, graph_name
-from kb.sparql import check_limits, makes_requests
+from kb.sparql import makes_requests
 from kb.store import open_reader, open_writer
 from kb.store.base import Answer
 from kb.store.embedded import EmbeddedReader, EmbeddedStore, EmbeddedWriter
-from kb.store.planning import with_lookups
 
 
 class Session:
@@ -66,13 +65,15 @@ class Session:
         *,
         claims: bool = False,
     ) -> Answer:
-        check_limits(text)
-        # The store may run the query as it is, or with hints for its planner.
-        if any(makes_requests(run, self._allowed_hosts) for run in {text, with_lookups(text)}):
-            raise Refusal(403, NO_REQUESTS)
         for iri in (*(default or ()), *(named or ())):
             graph_name(iri)
-        return store.query(text, claims=claims, default_graphs=default, named_graphs=named, base_iri=base_iri)
+        return store.query(
+            text, claims=claims, default_graphs=default, named_graphs=named, base_iri=base_iri, guard=self._no_requests
+        )
+
+    def _no_requests(self, query: str) -> None:
+        if makes_requests(query, self._allowed_hosts):
+            raise Refusal(403, NO_REQUESTS)
 
     def _read_graph(self, job: ReadGraph, output: Output) -> None:
         store = self.reader()

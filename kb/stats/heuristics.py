@@ -20,7 +20,7 @@ _BATCH = 1000
 _DOCUMENTS = """
 SELECT * { GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"""
 _HEADERS = """
-SELECT * { VALUES ?doc {} GRAPH graph:captures { ?doc kb:describedFrom ?capture . ?capture kb:servedType ?header } }"""
+SELECT * { VALUES ?doc {} GRAPH graph:captures { ?doc kb:sourceCapture ?capture . ?capture kb:servedType ?header } }"""
 _REFERRED = """
 SELECT * { VALUES ?doc {} VALUES ?refers {} FILTER EXISTS { GRAPH graph:parser { ?from ?refers ?doc } } }"""
 _LINKS = """

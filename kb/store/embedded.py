@@ -1,6 +1,6 @@
 """The embedded store: Oxigraph on disk, with one writer and readers on snapshots."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
@@ -36,9 +36,14 @@ class EmbeddedStore(Store):
         default_graphs: Sequence[str] | None = None,
         named_graphs: Sequence[str] | None = None,
         base_iri: str | None = None,
+        guard: Callable[[str], None] = lambda text: None,
     ) -> Answer:
-        """Run a query. A dataset given here takes the place of the query's own, as in the SPARQL Protocol."""
+        """Run a query. A dataset given here takes the place of the query's own, as in the SPARQL Protocol.
+
+        `guard` sees each text before Oxigraph does, and may raise: the query can run with hints for the planner.
+        """
         check_limits(sparql)
+        guard(sparql)
         dataset: dict[str, Any] = {}
         if default_graphs is not None or named_graphs is not None:
             dataset["default_graph"] = _nodes(default_graphs or ())
@@ -46,6 +51,7 @@ class EmbeddedStore(Store):
         elif not names_dataset(sparql):  # Oxigraph lets either option override a query's FROM
             dataset = {"use_default_graph_as_union": True} if claims else {"default_graph": self._union()}
         if (hinted := with_lookups(sparql)) != sparql:
+            guard(hinted)
             with suppress(QueryError):  # a mistake is reported at its place in the user's own text
                 return self._evaluate(hinted, base_iri=base_iri, **dataset)
         return self._evaluate(sparql, base_iri=base_iri, **dataset)

@@ -5,8 +5,8 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from kb.api.results import SearchResults
 from kb.marks import registered_miners
+from kb.results.search import SearchResults
 from kb.store.base import Store
 
 if TYPE_CHECKING:

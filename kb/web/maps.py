@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kb.api.results import Counts
+from kb.results.search import Counts
 from kb.search.filters import WIDE_KINDS
 from ontology.gazetteer import shipped
 from ontology.place import Place

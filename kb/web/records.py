@@ -53,7 +53,7 @@ SELECT * {
     ?capture kb:captureOf ?url ; kb:capturedAt ?time ; kb:captureKind ?kind
     OPTIONAL { ?capture kb:httpStatus ?status } OPTIONAL { ?capture kb:servedType ?type }
     OPTIONAL { ?capture kb:collection ?collection }
-    OPTIONAL { ?capture kb:archive ?archive } OPTIONAL { ?capture kb:offset ?offset }
+    OPTIONAL { ?capture kb:archive ?archive } OPTIONAL { ?capture kb:archiveOffset ?offset }
   }
 }
 ORDER BY DESC(?time)"""

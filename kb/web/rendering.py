@@ -12,8 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from kb.output.tables import counted
 from miners.places import label
-from ontology.namespaces import PREFIXES
+from ontology.namespaces import prefixed
 from ontology.place import Place
 from ontology.values import IRI
 
@@ -75,17 +76,9 @@ def in_words(term: str) -> str:
     return re.sub("(?<=[a-z])(?=[A-Z])", " ", re.split("[#/:]", term)[-1]).capitalize() or term
 
 
-def _prefixed(iri: str) -> str:
-    return next((f"{name}:{iri[len(start) :]}" for name, start in PREFIXES.items() if iri.startswith(start)), iri)
-
-
 def _clip(value: object, most: int = 300) -> str:
     text = str(value)
     return text if len(text) <= most else text[:most] + "…"
-
-
-def _counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 @cache
@@ -98,7 +91,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters = (document_page, place_page, editor_page, place_label, language_name, in_words, _prefixed, _clip, _counted)
+    filters = (document_page, place_page, editor_page, place_label, language_name, in_words, prefixed, _clip, counted)
     templates.filters |= {function.__name__.lstrip("_"): function for function in filters}
     templates.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format}
     templates.tests |= {"on_web": _is_on_web, "iri": lambda value: isinstance(value, IRI)}

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from kb.api.results import SearchResults
 from kb.output import tables
+from kb.results.search import SearchResults
 from kb.search.listing import table_of
 from kb.web import maps
 from kb.web.collection import Collection

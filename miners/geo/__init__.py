@@ -16,13 +16,14 @@ from typing import Any, ClassVar
 
 from ingest.markup import Markup
 from miners.base import Augmenter, Reader
+from miners.documents import is_large_change
 from miners.geo import clues
 from miners.geo.choice import METHODS, Ranking, confidence, runners_up
 from miners.geo.evidence import Basis, Evidence, combine
 from miners.geo.graph import Node, read_places, user_edges, with_ancestors
 from miners.geo.inbound import MAX_HOPS, Offer, passed_on, reached
 from miners.geo.references import Mention, Page
-from miners.links import is_large_change, resting_on
+from miners.links import resting_on
 from ontology.errors import Error
 from ontology.namespaces import KB
 from ontology.values import IRI, Row, digest, node

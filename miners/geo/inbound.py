@@ -9,8 +9,9 @@ from typing import Self
 
 from ingest.urls import site
 from miners.base import Reader
+from miners.documents import stored
 from miners.geo.references import Page, Weights, added, is_about_a_place, scaled, totals, weigh
-from miners.links import front_pages, linked_pages, links_between, routes, routes_to, same_site, stored
+from miners.links import front_pages, linked_pages, links_between, routes, routes_to, same_site
 from miners.nepotism.tallies import Tally
 from miners.nepotism.verdicts import judge
 from ontology.values import IRI, digest

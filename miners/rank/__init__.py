@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from ingest.urls import site
 from miners.base import Augmenter, Reader
+from miners.documents import all_documents
 from miners.rank.pagerank import pagerank
 from ontology.values import IRI, Row, node
 
 DIGITS = 3
 """Ranks keep this many significant digits, so that a small change far upstream rewrites none."""
 
-_PAGES = "SELECT ?doc { GRAPH graph:parser { ?doc a kb:Document } }"
 _STORED = """
 SELECT ?doc ?page_rank ?site_rank { GRAPH graph:rank {
-    ?doc kb:pageRank ?page_rank OPTIONAL { ?doc kb:standsFor ?ranked . ?ranked kb:siteRank ?site_rank }
+    ?doc kb:pageRank ?page_rank OPTIONAL { ?doc kb:representsSite ?ranked . ?ranked kb:siteRank ?site_rank }
 } }"""
 
 
@@ -32,7 +32,7 @@ class Rank(Augmenter):
     needs = ("nepotism",)
     reads = "SELECT ?doc ?destination { GRAPH graph:nepotism { ?doc kb:endorses ?destination } }"
     writes = """
-        ?doc kb:pageRank ?page_rank ; kb:standsFor ?ranked .
+        ?doc kb:pageRank ?page_rank ; kb:representsSite ?ranked .
         ?ranked kb:rankedSite ?site ; kb:siteRank ?site_rank .
     """
 
@@ -58,7 +58,7 @@ class Rank(Augmenter):
             yield {"ranked": node("site", name, evidence.site), "site": name, "site_rank": evidence.site}
 
     def _rank_all(self, store: Reader) -> dict[IRI, Ranks]:
-        pages = {row["doc"]: row["doc"] for row in store.select(_PAGES)}
+        pages = {page: page for page in all_documents(store)}
         first_pages = {name: page for page in sorted(pages, reverse=True) if (name := site(page))}
         page_links, site_links = [], set()
         for row in store.select(self.reads):

@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.converters.encoding import decode
+from ingest.encoding import decode
 from ingest.urls import canonical
 from miners.base import Reader
-from miners.links import routes, stored
+from miners.documents import stored
+from miners.links import routes
 from miners.topics.sheet import Labelled, read_sheet
 from ontology.errors import Error, QueryError
 from ontology.values import IRI

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.converters.encoding import decode
+from ingest.encoding import decode
 from ontology.errors import Error
 from ontology.values import IRI
 

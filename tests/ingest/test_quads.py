@@ -46,7 +46,7 @@ def test_the_data_model():
         """ASK { GRAPH graph:parser { ?page a kb:Document ; kb:site "example.org" ; kb:size 0 ;
             dcterms:title "Harvest" ; dcterms:creator "Ana Reis", "Rui Sá" ; dcterms:issued "2026-09-14"^^xsd:date ;
             kb:text ?text ; kb:mainText ?text ; dcterms:references ?porto ; kb:script <https://example.org/a.js> ;
-            kb:link [ kb:target ?porto ; kb:anchorText "Porto" ; kb:position "area@href" ; kb:rel "nofollow" ;
+            kb:link [ kb:target ?porto ; kb:anchorText "Porto" ; kb:linkPosition "area@href" ; kb:rel "nofollow" ;
                       kb:inMainContent true ] ;
             kb:image [ kb:imageUrl <https://example.org/a.png> ; kb:altText "A vine" ] }
           GRAPH ?page { [] schema:name "Harvest" } }""",

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
-from ingest.urls import canonical, site
+from ingest.urls import canonical, domains, site
 
 BASE = "https://user@example.org:8443/a/b?q"
 
@@ -95,3 +95,16 @@ def test_a_url_is_the_standards_and_a_valid_iri(start, pieces):
 )
 def test_site(url, expected):
     assert site(url) == expected
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://a.b.example.co.uk:8443/a.b", ["a.b.example.co.uk", "b.example.co.uk", "example.co.uk"]),
+        ("https://ana.github.io/", ["ana.github.io"]),
+        ("http://127.0.0.1:8001/", ["127.0.0.1:8001"]),
+        ("file:///home/a.html", [""]),
+    ],
+)
+def test_domains(url, expected):
+    assert domains(url) == expected

@@ -13,12 +13,12 @@ from kb.store.remote.endpoint import Parameters
 from kb.store.remote.journal import DROP_JOURNAL, has_journal, read_journal, write_journal
 from kb.store.remote.server import Server
 from kb.store.remote.updates import in_groups, updates
+from miners.documents import all_documents
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, USER_GRAPH
 from ontology.values import IRI, Row, fill, from_term
 
 _MINED = "SELECT ?graph { GRAPH graph:runs { ?graph kb:minerKind ?kind } }"
-_DOCUMENTS = "SELECT ?doc { GRAPH graph:parser { ?doc a kb:Document } }"
 _ANY = "SELECT ?s { GRAPH ?graph { ?s ?p ?o } } LIMIT 1"
 _FILLED = "SELECT DISTINCT ?graph { VALUES ?graph {} GRAPH ?graph { ?s ?p ?o } }"
 _SUBJECTS = "SELECT DISTINCT ?s { GRAPH ?graph { ?s ?p ?o } }"
@@ -90,8 +90,7 @@ class RemoteStore(Store):
         return chain(own, self._page_graphs())
 
     def _page_graphs(self) -> list[str]:
-        documents = [row["doc"] for row in self.select(_DOCUMENTS)]
-        return [row["graph"] for row in self.select(_FILLED, graph=documents)]
+        return [row["graph"] for row in self.select(_FILLED, graph=all_documents(self))]
 
     def own_graphs(self) -> list[str]:
         return [*CORE_GRAPHS, *sorted({row["graph"] for row in self.select(_MINED)})]

@@ -78,7 +78,7 @@ def test_a_failed_export_leaves_the_file_alone(filled, tmp_path):
 
 def test_a_description_is_the_same_as_turtle_and_as_a_graph(filled):
     output = io.BytesIO()
-    filled.export_description("HTTPS://EXAMPLE.org/a#top", output)
+    filled.export_description(output, "HTTPS://EXAMPLE.org/a#top")
     graph = rdflib.Graph().parse(data=output.getvalue(), format="turtle")
     assert len(graph) == len(filled.describe(URL))
     assert {rdflib.Literal("link"), rdflib.Literal("Ana")} <= set(graph.objects())
@@ -90,7 +90,7 @@ def test_describe_needs_no_store():
 
 
 def test_a_description_keeps_claims_apart_where_the_format_has_graphs(filled):
-    filled.export_description("https://example.org/a", output := io.BytesIO(), format="nquads")
+    filled.export_description(output := io.BytesIO(), "https://example.org/a", format="nquads")
     graphs = {line.rsplit(b" ", 2)[1] for line in output.getvalue().splitlines()}
     assert graphs >= {b"<urn:webcat:graph:parser>", b"<https://example.org/a>"}
 

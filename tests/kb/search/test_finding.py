@@ -225,3 +225,10 @@ def test_a_document_found_by_its_title_or_anchors_shows_its_start(web):
     }
     for name in ("unnamed", "in-title"):
         assert snippets[f"https://{name}.example/"].text.startswith("The weather was mild")
+
+
+def test_a_site_is_a_host_with_its_subdomains(mined, page):
+    hosts = ("example.org", "www.example.org", "blog.example.org", "pt.blog.example.org", "weblog.example.org")
+    base = mined([page(f"https://{host}/", f"<p>{host}</p>") for host in hosts], ["language"])
+    assert {hit.url for hit in base.search(site="blog.example.org").hits} == {f"https://{h}/" for h in hosts[2:4]}
+    assert base.search(site="example.org").total == base.search(site="www.example.org").total == len(hosts)

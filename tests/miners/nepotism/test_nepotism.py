@@ -2,8 +2,14 @@ import json
 
 import pytest
 
+from ingest.urls import site
+from kb.store import open_writer
+from kb.store.base import Batch
 from miners.links import Link
 from miners.nepotism.cues import has_same_owner, is_advertising, is_share_button
+from miners.nepotism.tallies import Tally
+from ontology.namespaces import DCTERMS, KB, PARSER_GRAPH
+from ontology.values import IRI, nquads
 
 TEXT = "We bake bread every morning, and we sell it until there is none left for anyone who comes late. " * 3
 MENU = "<nav>" + "".join(f'<a href="/menu/{n}">Section {n}</a>' for n in range(5)) + "</nav>"
@@ -101,3 +107,25 @@ def test_what_an_address_gives_away(cue, target, text, holds):
 
 def test_a_link_that_its_own_site_redirects_to_an_advertiser_is_advertising():
     assert is_advertising(Link("https://bakery.test/", ("https://bakery.test/go/1", "https://www.awin1.com/x")))
+
+
+@pytest.mark.parametrize(("elsewhere", "on_site"), [(90, 4), (2, 90)])
+def test_a_tally_reads_the_shorter_of_the_links_pages_and_the_sites(tmp_path, elsewhere, on_site):
+    link = IRI("https://designer.test/")
+    carriers = {f"https://mine.test/{n}" for n in range(3)}
+    pages = [f"https://mine.test/{n}" for n in range(on_site)] + [f"https://s{n}.test/" for n in range(elsewhere)]
+    quads = [
+        nquads(url, {KB + "site": site(url), DCTERMS + "references": link if is_carrier else None}, PARSER_GRAPH)
+        for url in pages
+        for is_carrier in [url in carriers or site(url) != "mine.test"]
+    ]
+    read = []
+
+    class Counting:
+        def select(self, query, **values):
+            return (read.append(row) or row for row in store.select(query, **values))
+
+    with open_writer(str(tmp_path), create=True) as store:
+        store.commit(Batch(added=quads))
+        assert sorted(Tally("mine.test", link, 3).carriers(Counting())) == sorted(carriers)
+    assert len(read) < 40

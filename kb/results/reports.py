@@ -1,6 +1,6 @@
-"""What the API's methods report."""
+"""What an ingest, a crawl and a miner report."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,33 @@ class IngestReport:
         names = {"errors": "HTTP errors", "out_of_period": "outside the period"}
         counts = enumerate(asdict(self).items())
         return ", ".join(f"{count:,} {names.get(name, name)}" for i, (name, count) in counts if count or i < 4)
+
+
+@dataclass(frozen=True)
+class CrawlReport:
+    """What became of a crawl's URLs, over all the runs that it took."""
+
+    wanted: int
+    """Files of the types wanted, fetched or found unchanged."""
+    followed: int
+    """Pages and feeds that were fetched only for their links."""
+    bytes: int
+    skipped: dict[str, int]
+    """By reason: unwanted, dropped, off site, too deep, disallowed or not indexed."""
+    failed: int
+    waiting: int
+    is_finished: bool
+    """False if it stopped at `max_pages` or `max_time`, or if a host stopped answering."""
+    ingested: IngestReport = field(default_factory=IngestReport)
+    """In this run."""
+
+    def __str__(self) -> str:
+        size = f"{self.bytes / 1e6:,.1f} MB" if self.bytes >= 10**6 else f"{self.bytes / 1e3:,.1f} kB"
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.skipped.items() if count)
+        counts = {"followed": self.followed, "failed": self.failed, "waiting": self.waiting}
+        others = "".join(f"{count:,} {name}, " for name, count in counts.items() if count)
+        skipped = f"{sum(self.skipped.values()):,} skipped" + (f" ({reasons})" if reasons else "")
+        return f"{self.wanted:,} wanted, {size}, {others}{skipped}"
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,6 @@
-"""Documents' geographic scopes, and the reasons for them."""
+"""The reasons for a document's geographic scope."""
 
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING
-
-from kb.api.handle import Handle
-
-if TYPE_CHECKING:
-    from kb.store.base import Store
 
 
 @dataclass(frozen=True)
@@ -86,19 +80,3 @@ class Explanation:
     mentions: tuple[WeighedMention, ...]
     rejected: tuple[RejectedName, ...]
     links: tuple[IncomingLink, ...]
-
-
-class Scopes(Handle):
-    """Documents' geographic scopes."""
-
-    def explain(self, url: str) -> Explanation:
-        """The mentions, the rejected candidates, the links and the ranks behind a document's scope."""
-        from kb.explaining import explain
-
-        with self._reading() as store:
-            return explain(store, url)
-
-    def _write_places(self, store: "Store", graph_name: str, format: str, file: IO[bytes]) -> None:
-        from kb.output.places import lines
-
-        file.writelines(line.encode() for line in lines(store, graph_name, format))

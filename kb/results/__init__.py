@@ -1,0 +1,1 @@
+"""What the API's methods return. The attributes are public, and the classes are not."""
