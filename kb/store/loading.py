@@ -2,30 +2,37 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
 
+_MOST_BYTES_AT_ONCE = 80_000_000
+"""Oxigraph's loader takes five times as much memory."""
 _LEAST_BYTES_FOR_THREAD = 4_000_000
+
+Chunk = TypeVar("Chunk", bytes, memoryview)
 
 
 def load(store: pyoxigraph.Store, chunks: Sequence[bytes], threads: int) -> None:
+    """Load chunks of whole lines."""
+    total = sum(map(len, chunks))
+    for some in _equal_parts(chunks, total, 1 + total // _MOST_BYTES_AT_ONCE):
+        _load_at_once(store, some, threads)
+
+
+def _load_at_once(store: pyoxigraph.Store, chunks: Sequence[bytes], threads: int) -> None:
     """Load in equal parts, one for each thread.
 
     Each part becomes a set of compressed files. As soon as RocksDB has two, it starts to merge them with the
     store into uncompressed ones. So the parts should end together, and the snapshot be taken before the merge.
     """
     total = sum(map(len, chunks))
+    cuts = [(memoryview(chunk), _plain_length(chunk)) for chunk in chunks]
     count = min(threads, 1 + total // _LEAST_BYTES_FOR_THREAD)
-    parts: list[list[memoryview]] = [[] for _ in range(count)]
-    labelled, placed = [], 0
-    for chunk in chunks:
-        cut = _plain_length(chunk)
-        parts[placed * count // (total + 1)].append(memoryview(chunk)[:cut])
-        placed += cut
-        if cut < len(chunk):
-            labelled.append(memoryview(chunk)[cut:])
+    parts = _equal_parts([chunk[:cut] for chunk, cut in cuts], total, count)
     # `bulk_load` lets other threads run, but it renames blank nodes: the part that has them goes another way.
+    labelled = [chunk[cut:] for chunk, cut in cuts if cut < len(chunk)]
     last = [*parts.pop(), *labelled] if labelled else None
     with ThreadPoolExecutor(count) as pool:
         loads = [pool.submit(store.bulk_load, b"\n".join(part), RdfFormat.N_QUADS, lenient=True) for part in parts]
@@ -33,6 +40,16 @@ def load(store: pyoxigraph.Store, chunks: Sequence[bytes], threads: int) -> None
             store.bulk_extend(pyoxigraph.parse(b"\n".join(last), RdfFormat.N_QUADS, lenient=True))
         for finished in loads:
             finished.result()
+
+
+def _equal_parts(chunks: Sequence[Chunk], total: int, count: int) -> list[list[Chunk]]:
+    """Each part gets its share of `total` bytes. Where the chunks have fewer, the last part is short."""
+    parts: list[list[Chunk]] = [[] for _ in range(count)]
+    placed = 0
+    for chunk in chunks:
+        parts[placed * count // (total + 1)].append(chunk)
+        placed += len(chunk)
+    return parts
 
 
 def _plain_length(chunk: bytes) -> int:
