@@ -91,7 +91,7 @@ def test_the_saved_queries_find_documents_by_place_point_and_year(web):
     near = web.query("near", {"lat": 38.7, "lon": -9.1, "km": 300})
     assert [row["name"] for row in near] == ["Lisbon"] * 3 + ["Porto"]
     assert near[-1]["distance_km"] == pytest.approx(275, abs=5)
-    years = {(row["code"], row["year"]): row["documents"] for row in web.query("countries-by-year")}
+    years = {(row["country"], row["year"]): row["documents"] for row in web.query("countries-by-year")}
     assert years == {("PT", 2023): 1, ("PT", 2024): 4, ("DE", 2024): 1, ("ES", 2024): 1, ("GB", 2024): 1}
     assert [web.query("places")[0][column] for column in ("name", "documents")] == ["Lisbon", 3]
 

@@ -76,7 +76,7 @@ def test_a_link_has_its_reason_or_else_endorses_its_target(web, source, target, 
 
 
 def test_the_saved_query_counts_links_by_reason(web):
-    counts = {row["reason"]: (row["links"], row["pages"]) for row in web.query("nepotism")}
+    counts = {row["reason"]: (row["links"], row["documents"]) for row in web.query("nepotism")}
     assert counts["link exchange"] == (4, 4)
     assert counts["same site"] == (6, 2)
 
