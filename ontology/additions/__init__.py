@@ -52,4 +52,4 @@ def _read(stream: IO[bytes], name: Path, path: Path) -> Iterator[Stated]:
         if name.suffix.lower() in (".ttl", ".nt", ".n3", ".turtle"):
             yield from read_turtle(text.read(), path.resolve().as_uri())
         else:
-            yield from read_dump(text)
+            yield from read_dump(text, MOST_PLACES + 1)

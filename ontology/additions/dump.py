@@ -13,8 +13,8 @@ _COLUMNS = 19
 _LEAST_COLUMNS = 6
 
 
-def read_dump(lines: Iterable[str]) -> Iterator[Stated]:
-    """A new place is part of its second-level division, if the dump has that too."""
+def read_dump(lines: Iterable[str], most: int) -> Iterator[Stated]:
+    """A new place is part of its second-level division, if the dump has that too. Reading stops at `most` places."""
     places, districts = [], {}
     for number, line in enumerate(lines, 1):
         if line.strip() and not line.lower().startswith(("#", "geonameid")):
@@ -34,6 +34,8 @@ def read_dump(lines: Iterable[str]) -> Iterator[Stated]:
                 districts[district] = place.iri
             is_within = columns[7] != "ADM2" and place.kind not in ("Country", "Region")
             places.append((place, district if is_within and shipped().row(place.iri) is None else ""))
+            if len(places) == most:
+                break
     return (replace(place, parent=districts.get(district)) for place, district in places)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
@@ -46,12 +47,25 @@ def _place(iri: str, properties: Properties) -> Stated:
         name=names[0].value if names else None,
         kind=_kind(properties),
         point=point_of(latitude, longitude) if latitude and longitude else None,
-        population=int(_first(properties, GN + "population") or 0),
-        country_code=_first(properties, GN + "countryCode"),
-        admin1_code=_first(properties, KB + "admin1Code"),
+        population=_population(_first(properties, GN + "population") or "0"),
+        country_code=_code(properties, GN + "countryCode"),
+        admin1_code=_code(properties, KB + "admin1Code"),
         parent=_first(properties, GN + "parentFeature"),
         alternate_names=tuple((name.value, name.language) for name in (*names[1:], *others)),
     )
+
+
+def _population(written: str) -> int:
+    with suppress(ValueError):
+        if (number := float(written)).is_integer() and 0 <= number < 2**63:
+            return int(number)
+    raise ValueError(f"its gn:population is {written!r}: give a whole number, 0 or more")
+
+
+def _code(properties: Properties, predicate: str) -> str | None:
+    """A country's code, or a region's, with the country's two letters in capitals."""
+    code = _first(properties, predicate)
+    return code and code[:2].upper() + code[2:]
 
 
 def _kind(properties: Properties) -> str | None:

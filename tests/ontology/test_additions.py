@@ -48,6 +48,17 @@ def test_turtle_takes_what_it_leaves_out_from_the_parent(tmp_path):
     assert (place.kind, place.admin1_code, place.latitude) == ("Landmark", "PT.17", known(PORTO).latitude)
 
 
+def test_turtle_may_have_an_exponent_and_a_code_in_lower_case(tmp_path):
+    (place,) = read(tmp_path, "a.ttl", '<urn:x:a> gn:name "A" ; gn:population 1.5e6 ; gn:countryCode "pt" .')
+    assert (place.population, place.country_code, known(place.parent).name) == (1_500_000, "PT", "Portugal")
+
+
+def test_a_dump_is_not_read_beyond_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("ontology.additions.MOST_PLACES", 1)
+    with pytest.raises(Error, match="more than 1 places"):
+        read(tmp_path, "PT.txt", DUMP + "no row\n")
+
+
 def test_turtle_can_give_a_known_place_another_name(tmp_path):
     (place,) = read(tmp_path, "a.ttl", f'<{PORTO}> gn:alternateName "Invicta"@pt .')
     assert place.name == "Porto"
@@ -64,6 +75,8 @@ def test_turtle_can_give_a_known_place_another_name(tmp_path):
         ("a.txt", DUMP.encode("latin-1"), "not UTF-8"),
         ("a.txt.gz", gzip.compress(DUMP.encode())[:40], "cannot read places"),
         ("a.ttl", "\n<urn:x:a> gn:name .", "line 2"),
+        ("a.ttl", '<urn:x:a> gn:name "A" ; gn:population -5 .', "population is '-5': give a whole number"),
+        ("a.ttl", '<urn:x:a> gn:name "A" ; gn:population "many" .', "population is 'many'"),
         ("a.ttl", '[] gn:name "A" .', "blank node"),
         ("a.ttl", '<urn:x:a> gn:name "A" .', "has neither"),
         ("a.ttl", '<urn:x:a> gn:name "A" ; wgs84:lat 1 .', "needs both"),
