@@ -6,7 +6,10 @@ import unicodedata
 WORD = re.compile(r"(\w[\w\xad\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0970-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e]*)")
 """Letters and digits, with any soft hyphens, combining accents and vowel signs among them."""
 
-_PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\xad": ""}
+PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+"""The letters that Unicode does not divide into a plain one and an accent."""
+
+_PLAIN = PLAIN_LETTERS | {"\xad": ""}
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _SHORT = {"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "county": "co"}
 

@@ -5,8 +5,12 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
-import Stemmer  # type: ignore[import-not-found,unused-ignore]
 import tantivy
+
+from ontology.spelling import PLAIN_LETTERS
+from ontology.stemming import snowball, stemming_language
+
+__all__ = ["UNSPACED_RUN", "WORD", "is_stop_word", "spelling", "stemmer", "stemming_language", "word_lists"]
 
 _UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 """Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean, in which spaces do not mark off every word."""
@@ -22,9 +26,8 @@ _CHARACTERS_AT_ONCE = 1_000_000
 _SPACE = re.compile(r"\s")
 _UNSEEN = dict.fromkeys(map(ord, "\xad\u200c\u200d "))
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c2\u064b-\u065f\u0670]")
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_PLAIN = str.maketrans(PLAIN_LETTERS)
 _CACHED_WORDS = 1 << 17
-_STEMMED_AS = {"nb": "no", "nn": "no", "gl": "pt", "hr": "sr", "bs": "sr", "ms": "id"}
 _STOP_LISTS = {
     "da": "danish",
     "de": "german",
@@ -63,24 +66,15 @@ def spelling(word: str) -> str:
 @cache
 def stemmer(language: str) -> Callable[[str], str]:
     """Gives a word's Snowball stem, or its spelling in a language that has no stemmer."""
-    try:
-        snowball = Stemmer.Stemmer(language, 0)
-    except (KeyError, UnicodeError):
+    if not (stem_of := snowball(language)):
         return spelling
 
     @lru_cache(maxsize=_CACHED_WORDS // 2)
     def stem(word: str) -> str:
         lowered = _lowered(word)
-        return _unaccented(snowball.stemWord(lowered) or lowered)  # accents go last: the stemmers' rules rest on them
+        return _unaccented(stem_of(lowered) or lowered)  # accents go last: the stemmers' rules rest on them
 
     return stem
-
-
-def stemming_language(tag: str | None) -> str:
-    """The language whose stemmer serves a BCP 47 tag, or "und" where none does."""
-    language = (tag or "").partition("-")[0].lower()
-    language = _STEMMED_AS.get(language, language)
-    return "und" if stemmer(language) is spelling else language
 
 
 def is_stop_word(language: str, word: str) -> bool:

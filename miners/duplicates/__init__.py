@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ingest.text.words import words
 from miners.base import Augmenter, Miner, Reader
 from miners.duplicates.candidates import Group, Print, groups
 from miners.duplicates.clusters import Judge
-from miners.duplicates.sketch import ALGORITHM, resemblance, sketch, words
+from miners.duplicates.sketch import ALGORITHM, resemblance, sketch
 from ontology.errors import Error
 from ontology.values import IRI, Row, digest
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ingest.text.words import words
 from ingest.urls import site
 from miners.base import Reader
 from miners.duplicates.candidates import Group, Print
-from miners.duplicates.sketch import SHINGLE_WORDS, shingles, words
+from miners.duplicates.sketch import SHINGLE_WORDS, shingles
 from ontology.values import IRI
 
 _PASSAGE_WORDS = 8

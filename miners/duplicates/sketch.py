@@ -1,8 +1,5 @@
 """Shingles and their MinHash sketch (Broder, 1997), with one byte kept of each minimum (Li and König, 2010)."""
 
-import re
-import unicodedata
-
 import numpy as np
 from numpy.typing import NDArray
 from rensa import RMinHash
@@ -14,15 +11,7 @@ ALGORITHM = str(RMinHash.ALGORITHM_VERSION)
 
 Sketches = NDArray[np.uint8]
 
-# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no space between words, so each character counts as one.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_WORD = re.compile(rf"[^\W{_UNSPACED}]+|[{_UNSPACED}]")
 _BY_CHANCE = 1 / 256
-
-
-def words(text: str) -> list[str]:
-    """A text's words, without case or punctuation."""
-    return _WORD.findall(unicodedata.normalize("NFKC", text.replace("\u00ad", "")).casefold())
 
 
 def shingles(sequence: list[str]) -> list[str]:

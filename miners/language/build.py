@@ -18,6 +18,7 @@ from babel.core import get_global
 from babel.localedata import exists
 from babel.messages.pofile import read_po
 
+from ingest.text.words import count_ngrams
 from miners.language import common_words, declared, profiles, variety
 from miners.language.methods import CLD2_TAGS
 
@@ -65,7 +66,7 @@ def translated_words(tag: str) -> Counter[str]:
 def build_profiles() -> None:
     languages, keys, log_counts = [], [], []
     for tag, words in sorted(word_frequencies()):
-        hashes, counts = profiles.count_ngrams(words)
+        hashes, counts = count_ngrams(words)
         top = np.argsort(-counts, kind="stable")[:PROFILE_SIZE]
         languages.append(tag)
         keys.append(hashes[top])

@@ -55,9 +55,10 @@ def identify(passages: Passages, method: Method, hint: str | None = None) -> str
 
 def lin(passages: Passages, hint: str | None) -> str | None:
     """The paper's method: the profile that is most similar by Lin's measure."""
+    from ingest.text.words import count_ngrams
     from miners.language import profiles
 
-    keys, counts = profiles.count_ngrams(passages)
+    keys, counts = count_ngrams(passages)
     # The measure takes logarithms of counts, so markup tells by which n-grams it brings into the text's profile.
     top = (-counts).argsort(kind="stable")[:_TEXT_PROFILE]
     scores = profiles.load().similarity(keys[top], counts[top])
@@ -72,11 +73,12 @@ def combined(passages: Passages, hint: str | None) -> str | None:
     tag = CLD2_TAGS.get(found[0][1], found[0][1])
     if reliable and size >= _AMPLE_BYTES and found[0][2] >= _CLEAR_PERCENT and hint in (None, tag):
         return tag
+    from ingest.text.words import count_ngrams
     from miners.language import profiles
 
     names_and_all = [(text, weight * _NAME_WEIGHT) for text, weight in passages]
     other_words = [(without_names(text), weight * (1 - _NAME_WEIGHT)) for text, weight in passages]
-    scores = profiles.load().likelihood(*profiles.count_ngrams(names_and_all + other_words))
+    scores = profiles.load().likelihood(*count_ngrams(names_and_all + other_words))
     if not any(scores.values()) and not tag:
         return None
     for language, evidence in _WIDESPREAD.items():

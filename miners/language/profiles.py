@@ -1,7 +1,5 @@
 """Profiles of each language's most frequent character n-grams, and two ways to compare a text with them."""
 
-import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ingest.text.words import Keys, Numbers
+
 FILE = Path(__file__).with_name("data") / "profiles.npz"
-LONGEST_NGRAM = 5
 SCALE = 10_000_000
 """A profile's counts are those of a text of this many n-grams."""
 UNSEEN = 5.0
@@ -19,40 +18,6 @@ THIN = frozenset(
     ["af", "az", "be", "cy", "eo", "et", "eu", "ga", "gl", "hy", "ka", "kk", "ne", "nn", "sq", "sr", "sw", "th"]
 )
 """The languages whose profiles come from a few thousand words."""
-
-Keys = NDArray[np.uint32]
-Numbers = NDArray[np.float64]
-
-
-class _Letters(dict[int, int]):
-    """A table for `str.translate` that keeps letters and their marks, and turns the rest into spaces."""
-
-    def __missing__(self, code: int) -> int:
-        self[code] = code if unicodedata.category(chr(code))[0] in "LM" else ord(" ")
-        return self[code]
-
-
-_LETTERS = _Letters()
-
-
-def count_ngrams(passages: Iterable[tuple[str, float]]) -> tuple[Keys, Numbers]:
-    """The sorted hashes of the n-grams within words, with their counts, in which each passage has its weight."""
-    texts, weights = [], []
-    for text, weight in passages:
-        words = unicodedata.normalize("NFC", text).casefold().translate(_LETTERS).split()
-        texts.append("".join(f" {word} \0" for word in words))
-        weights.append(weight)
-    codes = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32)
-    weight_at = np.repeat(weights, [len(text) for text in texts])
-    hashes, in_word = codes, codes != 0
-    keys, counts = [codes[codes > ord(" ")]], [weight_at[codes > ord(" ")]]
-    for extra in range(1, LONGEST_NGRAM):
-        hashes = hashes[:-1] * np.uint32(0x9E3779B1) + codes[extra:]
-        in_word = in_word[:-1] & (codes[extra:] != 0)
-        keys.append(hashes[in_word])
-        counts.append(weight_at[:-extra][in_word])
-    distinct, which = np.unique(np.concatenate(keys), return_inverse=True)
-    return distinct, np.bincount(which, np.concatenate(counts)).astype(np.float64)
 
 
 @dataclass(frozen=True)

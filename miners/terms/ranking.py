@@ -1,16 +1,13 @@
 """Gathers words and collocations by their stems, and orders them by how much they say about their document."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from typing import NamedTuple
-
-from Stemmer import Stemmer  # type: ignore[import-not-found]  # a compiled module with no stubs
 
 from ingest.text import Feature
 from miners.language.common_words import MOST, ranks
+from ontology.stemming import snowball, stemming_language
 
-_SNOWBALL_CODES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 _GRAMMAR_WORDS = 50
 """So many of a language's commonest words are in no collocation."""
 _LONGEST_WORD = 60
@@ -53,9 +50,9 @@ def _is_word(token: str) -> bool:
 
 def _by_stem(table: Mapping[str, Feature], language: str) -> list[Term]:
     """The table comes commonest first, so a stem's first form is its commonest."""
-    stem, forms = _stemmer(language), defaultdict(list)
+    stem, forms = snowball(stemming_language(language)) or str, defaultdict(list)
     for form in table:
-        forms[" ".join(stem(form.split()))].append(form)
+        forms[" ".join(map(stem, form.split()))].append(form)
     return [Term(alike[0], stems, _total([table[form] for form in alike])) for stems, alike in forms.items()]
 
 
@@ -72,12 +69,3 @@ def _weight(counts: Feature) -> float:
 def _in_order(scores: Mapping[Term, float]) -> list[Term]:
     """Of terms that score the same, the one that the table has first stays first."""
     return sorted(scores, key=scores.__getitem__, reverse=True)
-
-
-@cache
-def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
-    try:
-        stem: Callable[[list[str]], list[str]] = Stemmer(_SNOWBALL_CODES.get(language, language)).stemWords
-    except KeyError:
-        return list
-    return stem

@@ -35,7 +35,9 @@ def from_query(store: Reader, query: str) -> Labels:
     """The query, or the file that holds it, selects `?doc` and `?label`."""
     if "{" not in query:
         try:
-            query = decode(Path(query).read_bytes())
+            query = decode(Path(query).expanduser().read_bytes())
+        except RuntimeError:
+            raise Error(f"topics.query names a home folder that does not exist: {query}") from None
         except OSError as error:
             raise Error(f"topics.query is no SELECT, and no file to read: {query}: {error.strerror}") from None
     if _OWN_RESULTS.search(query):

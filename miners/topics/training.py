@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.sparse.linalg import LinearOperator, cg
 
 from miners.topics.classifier import Classifier, Floats
 from miners.topics.vectors import COLUMNS, Vector
@@ -51,19 +52,15 @@ def _fit(matrix: csr_array, truth: NDArray[np.int64], labels: int) -> Floats:
     """The weights, by conjugate gradients on the dual problem. Solving for all labels at once reads the matrix less."""
     targets = np.eye(labels, dtype=np.float32)[truth]
     targets /= np.sqrt(labels * targets.mean(axis=0))[truth, None]  # so that common labels do not drown rare ones
-    residual = targets - targets.mean(axis=1, keepdims=True)
-    dual, direction, size = np.zeros_like(residual), residual.copy(), np.vdot(residual, residual)
-    enough = size * _TOLERANCE**2
-    for _ in range(_MOST_STEPS):
-        image = matrix @ (matrix.T @ direction) + _PENALTY * direction
-        step = size / np.vdot(direction, image)
-        dual += step * direction
-        residual -= step * image
-        size, before = np.vdot(residual, residual), size
-        if size <= enough:
-            break
-        direction = residual + size / before * direction
-    weights: Floats = matrix.T @ dual
+    targets -= targets.mean(axis=1, keepdims=True)
+
+    def image(flat: Floats) -> Floats:
+        dual = flat.reshape(targets.shape)
+        return np.ravel(matrix @ (matrix.T @ dual) + _PENALTY * dual)
+
+    system = LinearOperator((targets.size, targets.size), image, dtype=np.float32)
+    dual, _ = cg(system, targets.ravel(), rtol=_TOLERANCE, maxiter=_MOST_STEPS)
+    weights: Floats = matrix.T @ dual.reshape(targets.shape)
     return weights
 
 

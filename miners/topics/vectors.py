@@ -6,8 +6,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from miners.duplicates.sketch import words
-from miners.language.profiles import count_ngrams
+from ingest.text.words import count_ngrams, words
 
 COLUMNS = 1 << 20
 LENGTH = 10_000

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kb
+from ingest.text.words import words
 from miners.duplicates import Duplicates, Fingerprints
 from miners.duplicates.candidates import Print, groups
-from miners.duplicates.sketch import words
 
 
 def prose(seed, length=300):

@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -88,9 +89,11 @@ def test_urls_and_labels_may_be_typed_loosely(base, labels, tmp_path):
     assert set(topics(base).values()) == {"Sport", "Wine"}
 
 
-def test_labels_come_from_a_query_or_its_file(base, tmp_path):
+def test_labels_come_from_a_query_or_its_file(base, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     (tmp_path / "labels.rq").write_text(BY_FOLDER)
-    for query in (BY_FOLDER, tmp_path / "labels.rq"):
+    for query in (BY_FOLDER, Path("~/labels.rq")):
         assert mine(base, query=query).mined == 12
         assert base.query(f"ASK {{ <{url('Wine', 5)}> kb:topic <urn:x:wine> }}")
 
