@@ -37,6 +37,9 @@ ESTIMATED = 0x80
 BLOCK = 128
 """Rows in a block of labels. A row's line is its name and its other names, each as `language:name`, tab-separated."""
 
+MOST_WORDS = 8
+"""In a name of the automaton."""
+
 MAIN_NAME = 1
 ALIAS = 2
 FIRST_LANGUAGE = 4

@@ -1,6 +1,7 @@
 """What a capitalised word usually is in a language: an ordinary word, a person's name or a place's."""
 
 import unicodedata
+import zlib
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -42,3 +43,8 @@ class Lexicon:
 def lexicon(language: str) -> Lexicon:
     """The words of a language, given by its ISO 639 code."""
     return Lexicon(language)
+
+
+def fingerprint() -> str:
+    """Changes with any of the word lists. Every run of the miners asks for it, so it is a quick checksum."""
+    return " ".join(f"{path.stem}:{zlib.crc32(path.read_bytes())}" for path in sorted(DATA.glob("words-*.marisa")))

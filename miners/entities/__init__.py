@@ -1,19 +1,23 @@
 """Organisations, people, times and values, by rules for English, Portuguese, Spanish and German."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from operator import itemgetter
+from pathlib import Path
 from typing import Any, ClassVar
 
-from ingest.markup import Markup
+from ingest.markup import Markup, Span
 from miners.base import Miner, Reader
 from miners.entities.entity import Entity, PlaceName
 from miners.entities.excerpts import excerpts
-from miners.entities.language_rules import LANGUAGES
+from miners.entities.language_rules import FOLDER, LANGUAGES
+from ontology import lexicon
 from ontology.errors import Error
 from ontology.namespaces import KB
-from ontology.values import IRI, Row, node
+from ontology.values import IRI, Row, digest, node
 
 _PLACES = """
     SELECT ?doc ?start ?end ?place {
@@ -41,8 +45,14 @@ def find_entities(
     from miners.entities.quantities import find_quantities
 
     quantities = find_quantities(text, language, issued, limit)
-    starts = {quantity.start for quantity in quantities}  # the April of "April 2" is no person
-    return [name for name in find_names(text, language, places) if name.start not in starts] + quantities
+    spans = sorted((quantity.start, quantity.end) for quantity in quantities)
+    return [name for name in find_names(text, language, places) if not _is_in_quantity(name, spans)] + quantities
+
+
+def _is_in_quantity(name: Entity, spans: Sequence[Span]) -> bool:
+    """Whether a name opens a quantity or lies within one: the April of "2 April" is no person."""
+    index = bisect_right(spans, name.start, key=itemgetter(0)) - 1
+    return index >= 0 and (name.start == spans[index][0] or name.end <= spans[index][1])
 
 
 class Entities(Miner):
@@ -70,6 +80,9 @@ class Entities(Miner):
         super().__init__(settings)
         if self.settings["limit"] < 1:
             raise Error(f"the limit of the miner entities must be at least 1, not {self.settings['limit']}")
+
+    def fingerprint(self, store: Reader) -> str:
+        return digest(lexicon.fingerprint(), *map(Path.read_bytes, sorted(FOLDER.glob("*.toml"))))
 
     def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, Row]:
         rows = store.select(self.reads, doc=documents)

@@ -13,6 +13,7 @@ _RELATIVE = {"days_ahead", "weekday", "period"}
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 _LEAP_YEAR = 2000
 _LATEST_SHORT_YEAR = 2035
+_LONGEST_ACROSS_CENTURIES = 20
 
 
 def normalise(fields: Fields, issued: date | None) -> dict[str, Literal] | None:
@@ -22,6 +23,8 @@ def normalise(fields: Fields, issued: date | None) -> dict[str, Literal] | None:
             return {"time": _relative(fields, issued)} if issued else None
         if years := _years(fields):
             return {"time": _year(years[0]), "until": _year(years[1])} if years[0] < years[1] else None
+        if "era" in fields:
+            return {"time": _year(_before_christ(int(fields["year"])))}
         return {"time": _absolute(fields, issued)}
     except (ValueError, OverflowError):
         return None
@@ -31,13 +34,26 @@ def _years(fields: Fields) -> tuple[int, int] | None:
     """The first and last year of a century, a decade or a range."""
     if century := fields.get("century"):
         number = int(century) if century.isdigit() else _roman(century)
-        return number * 100 - 99, number * 100
+        first, last = number * 100 - 99, number * 100
+        return (_before_christ(last), _before_christ(first)) if "era" in fields else (first, last)
     if decade := fields.get("decade"):
         first = int(decade) if len(decade) == 4 else 1900 + int(decade)
         return first, first + 9
-    if last := fields.get("last_year"):
-        return int(fields["year"]), int(fields["year"][: -len(last)] + last)
-    return None
+    if not (ending := fields.get("last_year")):
+        return None
+    first = int(fields["year"])
+    if "era" in fields:
+        return _before_christ(first), _before_christ(int(ending))
+    last = int(fields["year"][: -len(ending)] + ending)
+    # "1999-00" and "1998–02" end in the next century, but "1998-02" may be February.
+    if (ending == "00" or "dash" in fields) and len(ending) == 2 and last + 100 - first <= _LONGEST_ACROSS_CENTURIES:
+        last += 100
+    return first, last
+
+
+def _before_christ(year: int) -> int:
+    """1 BC is the year 0: https://www.w3.org/TR/xmlschema11-2/#dateTime."""
+    return 1 - year
 
 
 def _roman(numeral: str) -> int:
@@ -79,8 +95,11 @@ def _relative(fields: Fields, issued: date) -> Literal:
     direction = int(fields.get("direction") or fields.get("direction_after") or 0)
     if "weekday" in fields:
         ahead = (int(fields["weekday"]) - issued.isoweekday()) % 7
-        # Reports speak of the past, so a bare "Monday" is the latest one.
-        days = {1: ahead or 7, -1: ahead - 7}.get(direction, -(-ahead % 7))
+        if "direction" in fields or "direction_after" in fields:
+            # "This Friday" is the coming one, unless it was yesterday.
+            days = {1: ahead or 7, 0: (ahead + 1) % 7 - 1, -1: ahead - 7}[direction]
+        else:
+            days = -(-ahead % 7)  # reports speak of the past, so a bare "Monday" is the latest one
         return _dated(issued + timedelta(days), fields)
     if "days_ahead" in fields:
         return _dated(issued + timedelta(int(fields["days_ahead"])), fields)
@@ -95,7 +114,10 @@ def _relative(fields: Fields, issued: date) -> Literal:
 
 
 def _dated(day: date, fields: Fields) -> Literal:
-    return _literal(f"{day}T{_clock(fields)}", "dateTime") if "hour" in fields else _literal(str(day), "date")
+    if "hour" not in fields:
+        return _literal(str(day), "date")
+    day += timedelta(int(fields["hour"]) // 24)  # 24:00 is the start of the next day
+    return _literal(f"{day}T{_clock(fields)}", "dateTime")
 
 
 def _clock(fields: Fields) -> str:
@@ -107,7 +129,7 @@ def _clock(fields: Fields) -> str:
 
 
 def _year(year: int) -> Literal:
-    return _literal(date(year, 1, 1).isoformat()[:4], "gYear")
+    return _literal(f"{year:04}" if year >= 0 else f"{year:05}", "gYear")
 
 
 def _literal(value: str, datatype: str) -> Literal:

@@ -1,4 +1,4 @@
-"""Reads rules/LANGUAGE.toml, over the rules that all languages share in rules/all.toml."""
+"""Reads rules/LANGUAGE.toml, over the rules that all languages share in rules/common.toml."""
 
 import re
 import tomllib
@@ -8,9 +8,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).with_name("rules")
-_SHARED = "all"
-LANGUAGES = frozenset(path.stem for path in _FOLDER.glob("*.toml")) - {_SHARED}
+FOLDER = Path(__file__).with_name("rules")
+_SHARED = "common"
+LANGUAGES = frozenset(path.stem for path in FOLDER.glob("*.toml")) - {_SHARED}
 
 
 @cache
@@ -54,4 +54,4 @@ def lower_case(text: str) -> str:
 
 @cache
 def _read(language: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
+    return tomllib.loads((FOLDER / f"{language}.toml").read_text("utf-8"))

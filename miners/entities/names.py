@@ -100,12 +100,12 @@ def _with_short_forms(run: Run, names: list[_Name], known: Mapping[str, _Name], 
     by_start = {name.tokens[0].start: name for name in names}
     taken = {token.start for name in names if len(name.tokens) > 1 for token in name.tokens}
     for index, token in enumerate(run.tokens):
-        full = known.get(token.text) or (known.get(token.text.removesuffix("s")) if rules.capital_nouns else None)
+        full = known.get(token.text) or (known.get(token.text.removesuffix("s")) if rules.capitalises_nouns else None)
         if not full or token.start in taken or token.place or token.start == full.tokens[0].start:
             continue
         is_word = token.word.is_ordinary and not token.word.is_surname and not token.text.isupper()
         if token.start in by_start or (
-            (rules.capital_nouns or run.stands_alone(index)) and not (is_word and run.opens_sentence(index))
+            (rules.capitalises_nouns or run.stands_alone(index)) and not (is_word and run.opens_sentence(index))
         ):
             by_start[token.start] = _Name(full.kind, [token], "short form", full)
     return [by_start[start] for start in sorted(by_start)]

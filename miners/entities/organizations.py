@@ -13,8 +13,6 @@ _LONGEST_MEANING = 120
 _LONGEST_KNOWN = 3
 _COMMON = 4.0
 """The frequency, on the Zipf scale, of an ordinary word that in capitals is more likely shouted than a name."""
-_ADJECTIVE_ENDINGS = ("e", "en", "er", "es")
-"""How a German adjective ends, which tells it from a noun."""
 
 
 def organization_at(run: Run, first: int, rules: NameRules) -> Reading | None:
@@ -50,7 +48,7 @@ def acronym_at(run: Run, index: int, rules: NameRules) -> Reading | None:
 
 def acronyms_of_things(text: str, rules: NameRules) -> set[str]:
     """Those that a text puts in the plural, or spells out in lower case: "LLMs", "machine learning (ML)"."""
-    things = set() if rules.capital_nouns else set(_PLURAL.findall(text))  # in German, "s" makes a genitive
+    things = set() if rules.capitalises_nouns else set(_PLURAL.findall(text))  # in German, "s" makes a genitive
     for match in _BRACKETED.finditer(text):
         before = re.findall(r"\w+", text[max(0, match.start() - _LONGEST_MEANING) : match.start()])[-len(match[1]) :]
         is_spelt_out = "".join(word[0] for word in before[1:]) == match[1][1:].lower()
@@ -88,7 +86,7 @@ def _around_head(run: Run, first: int, rules: NameRules) -> int | None:
     if head is None:
         return None
     stop = head + 1
-    if head == first or rules.capital_nouns or (stop < len(tokens) and tokens[stop].joiner):
+    if head == first or rules.capitalises_nouns or (stop < len(tokens) and tokens[stop].joiner):
         stop = _end_of_name(run, stop, rules)
     is_thing = stop < len(tokens) and tokens[stop].lower in rules.other_heads and not tokens[stop].joiner
     return None if stop == first + 1 or is_thing else stop
@@ -136,7 +134,7 @@ def _can_open(token: Token, rules: NameRules) -> bool:
         return True
     if token.lower in rules.titles or token.lower in rules.kinds:
         return False
-    return not (rules.capital_nouns and token.word.is_ordinary) or token.lower.endswith(_ADJECTIVE_ENDINGS)
+    return not (rules.capitalises_nouns and token.word.is_ordinary) or token.lower.endswith(rules.adjective_endings)
 
 
 def _end_of_name(run: Run, stop: int, rules: NameRules) -> int:
@@ -156,6 +154,6 @@ def _goes_on(run: Run, index: int, has_joiner: bool, rules: NameRules) -> bool:
         return token.joiner in rules.joiners
     if rules.heads_last and token.lower in rules.titles:
         return False
-    if rules.capital_nouns and token.word.is_ordinary and not token.place and not is_head(token, rules):
-        return previous.text.isupper() or (has_joiner and previous.lower.endswith(_ADJECTIVE_ENDINGS))
+    if rules.capitalises_nouns and token.word.is_ordinary and not token.place and not is_head(token, rules):
+        return previous.text.isupper() or (has_joiner and previous.lower.endswith(rules.adjective_endings))
     return True

@@ -38,7 +38,7 @@ def _follows_title(run: Run, index: int, rules: NameRules) -> bool:
 
 def _full_name(run: Run, first: int, stop: int, rules: NameRules) -> str:
     opening, *rest = run.tokens[first:stop]
-    if rules.heads_last and not rules.capital_nouns and run.word_after(stop - 1).lower() in rules.other_heads:
+    if rules.heads_last and not rules.capitalises_nouns and run.word_after(stop - 1).lower() in rules.other_heads:
         return ""  # John Hancock Tower
     if opening.is_initial:
         return "initial"
@@ -47,7 +47,7 @@ def _full_name(run: Run, first: int, stop: int, rules: NameRules) -> str:
         return "" if is_plain and run.opens_sentence(first) else "given name"
     if opening.place or any(part.word.is_ordinary or part.text.isupper() for part in (opening, *rest)):
         return ""
-    if rules.capital_nouns and not opening.word.is_surname and (len(rest) > 1 or len(opening.text) > 9):
+    if rules.capitalises_nouns and not opening.word.is_surname and (len(rest) > 1 or len(opening.text) > 9):
         return ""  # a compound noun that the lexicon lacks: "Biobauer Renzo Blumenthal"
     return "surname" if opening.word.is_surname or rest[-1].word.is_surname else ""
 
@@ -58,7 +58,7 @@ def _single_name(run: Run, index: int, rules: NameRules) -> str:
         return ""
     if run.word_before(index) in rules.roles or run.word_after(index) in rules.verbs:
         return "context"
-    if not rules.capital_nouns and not run.stands_alone(index):
+    if not rules.capitalises_nouns and not run.stands_alone(index):
         return ""
     if token.word.is_given_name:
         return "lone given name"
@@ -91,4 +91,4 @@ def _goes_on(run: Run, first: int, index: int, rules: NameRules) -> bool:
         return token.is_initial
     # A surname may be an ordinary word, if it comes straight after a given name or an initial.
     follows_given = previous.is_initial or (previous.word.is_given_name and not previous.word.is_ordinary)
-    return _can_be_name(token) or (follows_given and (index == first + 1 or not rules.capital_nouns))
+    return _can_be_name(token) or (follows_given and (index == first + 1 or not rules.capitalises_nouns))

@@ -11,7 +11,8 @@ from miners.entities.language_rules import any_of, phrases, section
 from ontology.lexicon import Word, lexicon
 
 _LONGEST_RUN = 14
-_CAPITAL = "[A-ZÀ-ÖØ-ÞĆČĐİŁŚŞŠŻŽ]"
+_EXTENDED_LATIN = (*range(0x100, 0x250), *range(0x1E00, 0x1F00))
+_CAPITAL = f"[A-ZÀ-ÖØ-Þ{''.join(filter(str.isupper, map(chr, _EXTENDED_LATIN)))}]"
 _CONTEXT = 30
 _WORD_AFTER = re.compile(r",? (\w+)")
 _OPENING = re.compile(r"(?:\A|[\n.!?:•|–—])[\s\"'„“«‘(¿¡-]*\Z")
@@ -25,11 +26,12 @@ class NameRules:
     token: re.Pattern[str]
     located: re.Pattern[str]
     located_before: re.Pattern[str]
-    capital_nouns: bool
+    capitalises_nouns: bool
     heads_last: bool
     lone_surnames: bool
     head_endings: tuple[str, ...]
     title_endings: tuple[str, ...]
+    adjective_endings: tuple[str, ...]
     organizations: frozenset[str]
     not_organizations: frozenset[str]
     legal_forms: frozenset[str]
@@ -119,25 +121,27 @@ def name_rules(language: str) -> NameRules:
     def words(key: str) -> frozenset[str]:
         return frozenset(phrases(rules[key].lower()))
 
-    dotted = rf"(?:(?:{_CAPITAL}\.){{1,4}}|{any_of(names('abbreviations'))}\.|e\. ?V\.)"
+    dotted = rf"(?:(?:{_CAPITAL}\.){{1,4}}|{any_of(names('abbreviations'))}\.|{any_of(names('dotted_forms'))})"
     odd = any_of(name for name in names("organizations") | names("legal_forms") if name[0].islower())
-    opening = rf"(?:{_CAPITAL}|{odd}\b|(?:al-|el-|d['’]){_CAPITAL})"
-    plain = rf"{opening}[\w\xad]{{0,40}}+(?!['’]t\b)(?:(?:[-&]|['’](?={_CAPITAL}))\w{{1,40}}){{0,5}}"
+    opening = rf"(?:{_CAPITAL}|{odd}\b|{any_of(names('prefixes'))}{_CAPITAL})"
+    contraction = any_of(names("contractions"))
+    plain = rf"{opening}[\w\xad]{{0,40}}+(?!{contraction}\b)(?:(?:[-&]|['’](?={_CAPITAL}))\w{{1,40}}){{0,5}}"
     token = rf"(?:{dotted}|{plain})"
     joiner = any_of(names("conjunctions") | names("joiners") | names("person_joiners") | names("particles"))
-    gap = rf"(?:[ \xa0]{{1,2}}(?:{joiner} {{1,2}})?|, (?=(?:Inc|Ltd|LLC|Lda|S\.A)\b))"
+    gap = rf"(?:[ \xa0]{{1,2}}(?:{joiner} {{1,2}})?|, (?={any_of(names('after_comma'))}\b))"
     return NameRules(
         run=re.compile(rf"(?<![\w@/#.-]){token}(?:{gap}{token}){{0,{_LONGEST_RUN - 1}}}"),
         token=re.compile(rf"(?<![\w-]){token}"),
         located=re.compile(rules["located"]),
         located_before=re.compile(rules["located_before"]),
-        capital_nouns=rules["capital_nouns"],
+        capitalises_nouns=rules["capitalises_nouns"],
         heads_last=rules["heads_last"],
         lone_surnames=rules["lone_surnames"],
         doubtful=words("doubtful"),
         conjunctions=words("conjunctions"),
         head_endings=tuple(phrases(rules["head_endings"])),
         title_endings=tuple(phrases(rules["title_endings"])),
+        adjective_endings=tuple(phrases(rules["adjective_endings"])),
         organizations=words("organizations"),
         not_organizations=names("not_organizations"),
         legal_forms=names("legal_forms"),

@@ -10,6 +10,7 @@ from miners.places.findings import Findings
 from miners.places.hints import Hints
 from miners.places.rules import FOLDER
 from miners.places.user_places import UserPlaces, read_user_places
+from ontology import lexicon
 from ontology.gazetteer import shipped
 from ontology.namespaces import KB
 from ontology.values import IRI, Row, digest, node
@@ -42,7 +43,7 @@ class Places(Miner):
     def fingerprint(self, store: Reader) -> str:
         user = read_user_places(store)
         rules = map(Path.read_bytes, sorted(FOLDER.glob("*.toml")))
-        return digest(shipped().fingerprint, *rules, user and user.names.tobytes())
+        return digest(shipped().fingerprint, lexicon.fingerprint(), *rules, user and user.names.tobytes())
 
     def prepare(self, store: Reader) -> None:
         self._user = read_user_places(store)

@@ -12,9 +12,9 @@ from miners.places.cues import Cue
 from miners.places.names import Name, Names
 from miners.places.text import Text
 from miners.places.wording import wording_cues
+from ontology.gazetteer import MOST_WORDS
 from ontology.spelling import fold
 
-_MOST_WORDS = 8
 _FIRST_CASELESS = "\u0590"
 _INNER_GAP = re.compile(r"[^\S\n]{1,3}|[^\S\n]?\n[^\S\n]?|[-‐‑–'’`´] ?|\. ?")
 _ADDRESS_GAP = re.compile(r", ?| ?[-–/] ?| \(")
@@ -106,7 +106,7 @@ def _starts(text: Text, names: Names) -> Iterable[int]:
 
 def _longest(text: Text, names: Names, first: int) -> Match | None:
     longest = None
-    for key in names.keys_at(text.key(first, first + _MOST_WORDS)):
+    for key in names.keys_at(text.key(first, first + MOST_WORDS)):
         stop = first + key.count(" ")
         if (
             stop <= len(text.words)

@@ -19,7 +19,7 @@ _SMALL_TOWN = 3
 
 def area_of(entry: Entry) -> str:
     """What the places within this one have among their `holders`."""
-    return {"Country": entry.country, "Region": entry.region}.get(entry.kind, entry.iri)
+    return {"Country": entry.country, "Region": entry.region}.get(entry.kind) or entry.iri
 
 
 def holders(entry: Entry) -> set[str]:

@@ -42,6 +42,7 @@ class Rules:
     heads: Phrases
     street_endings: tuple[str, ...]
     town_endings: tuple[str, ...]
+    adjective_endings: tuple[str, ...]
     names: tuple[tuple[str, str], ...]
     """Each a name and a reference to its place."""
     demonyms: tuple[tuple[str, str], ...]
@@ -79,6 +80,7 @@ def rules_for(language: str) -> Rules:
         heads=_phrases(data.get("heads", {})),
         street_endings=tuple(map(fold, _items(data.get("street_endings", "")))),
         town_endings=tuple(map(fold, _items(data.get("town_endings", "")))),
+        adjective_endings=tuple(_items(data.get("adjective_endings", ""))),
         names=tuple(_pairs(data.get("names", {}))),
         demonyms=tuple(
             (form, place)

@@ -139,7 +139,8 @@ def _is_name_word(n: int, text: Text, names: Names) -> bool:
     if "things" in names.rules.words.get(text.keys[n] + " ", ()):
         return False  # "Google Drive"
     if names.rules.capitalises_nouns:
-        return word.istitle() and word.endswith("er") and names.lexicon.word(word).frequency < 5  # "Mainzer Straße"
+        is_adjective = word.istitle() and word.endswith(names.rules.adjective_endings)  # "Mainzer Straße"
+        return is_adjective and names.lexicon.word(word).frequency < 5
     is_just_a_word = text.opens_sentence(n) and names.lexicon.word(word).is_ordinary
     is_ordinal = word[0].isdigit() and word[-1].isalpha()
     is_function_word = text.keys[n] + " " in names.rules.before and names.lexicon.word(word).frequency > 6

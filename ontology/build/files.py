@@ -13,13 +13,12 @@ from pathlib import Path
 import marisa_trie
 
 from ontology.build.draft import LANGUAGES, Draft
-from ontology.gazetteer import ALIAS, BLOCK, DEGREE, ESTIMATED, FIRST_LANGUAGE, HEADER, MAIN_NAME, ROW
+from ontology.gazetteer import ALIAS, BLOCK, DEGREE, ESTIMATED, FIRST_LANGUAGE, HEADER, MAIN_NAME, MOST_WORDS, ROW
 from ontology.namespaces import PLACE
 from ontology.place import KINDS
 from ontology.spelling import is_plausible_alias, name_key
 
 _LARGE_CITY = 750_000
-_MOST_WORDS = 8
 _TYPE_WORDS = re.compile(r"^(City|Town|State|Province|Commonwealth) of | (City|Town|State|Province|Region)$")
 """In an alias these are a clue beside the name, not a part of it."""
 
@@ -108,7 +107,7 @@ def _postings(places: list[Draft]) -> dict[str, list[int]]:
         for name, bit in _names(place):
             usage[name_key(name)] |= bit
         for key, bits in usage.items():
-            if len(key) > 2 and key.count(" ") <= _MOST_WORDS:
+            if len(key) > 2 and key.count(" ") <= MOST_WORDS:
                 postings[key].append(row << 8 | bits)
     return dict(sorted(postings.items()))
 

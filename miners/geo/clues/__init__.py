@@ -21,7 +21,7 @@ _LANGUAGES = frozenset(path.stem for path in FOLDER.glob("*.toml"))
 def find_clues(page: Page) -> tuple[Mention, ...]:
     """The clues in the title and at the start of the main text, as doubtful mentions of their countries."""
     language = page.language.partition("-")[0]
-    pattern, meanings = _clues(language if language in _LANGUAGES else "any")
+    pattern, meanings = _clues(language if language in _LANGUAGES else "common")
     start = page.markup.main[0][0] if page.markup.main else 0
     spans = (*page.markup.title, (start, start + CHARACTERS_READ))
     found = {match.span(): meanings[match[0]] for span in spans for match in pattern.finditer(page.text, *span)}
@@ -33,7 +33,7 @@ def _clues(language: str) -> tuple[re.Pattern[str], Mapping[str, tuple[IRI, str]
     gazetteer = shipped()
     meanings = {
         spelling: (IRI(gazetteer.iri(gazetteer.rows_by_code[code])), kind)
-        for name in ("any", language)
+        for name in ("common", language)
         for kind, by_country in tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8")).items()
         for code, words in by_country.items()
         for word in words

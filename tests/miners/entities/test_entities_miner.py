@@ -26,13 +26,19 @@ def test_a_page_is_mined_and_the_saved_queries_answer(base, add):
     assert list(base.query("people")) == [{"person": "Maria Okafor", "documents": 1}]
     assert list(base.query("dates")) == [{"date": "2024-01-09", "documents": 1}]
     assert list(base.query("organizations")) == [
-        {"organization": "University of Porto", "place": "Porto", "documents": 1}
+        {"organization": "University of Porto", "place_name": "Porto", "documents": 1}
     ]
     assert [(row["amount"], row["text"]) for row in base.query("money")] == [(25 * 10**9, "€25 billion")]
     rows = base.query("""
         SELECT (SUBSTR(?text, ?a + 1, ?b - ?a) = ?anchor AS ?fits) { ?doc kb:text ?text
           GRAPH graph:entities { ?doc kb:mention [ nif:beginIndex ?a ; nif:endIndex ?b ; nif:anchorOf ?anchor ] } }""")
     assert list(rows) == [{"fits": True}] * 4
+
+    for number, seat in enumerate(("Braga", "Braga", "Viseu")):
+        text = f"We have asked Acme Ltd, based in {seat}, to send us the goods that we ordered."
+        add({"url": f"https://example.org/{number}", "text": text})
+    base.mine("entities", workers=1)
+    assert base.query("organizations")[0] == {"organization": "Acme Ltd", "place_name": "Braga", "documents": 3}
 
 
 def test_only_the_main_text_is_read_unless_asked():
@@ -54,3 +60,18 @@ def test_a_huge_table_gives_a_bounded_number_of_mentions():
 def test_a_limit_below_one_is_refused():
     with pytest.raises(kb.Error, match="at least 1"):
         Entities({"limit": 0})
+
+
+def test_a_word_within_a_quantity_is_no_name():
+    assert anchors("It gave 500 MW on 2 April 2020 for 40 CNY.") == ["2 April 2020", "40 CNY", "500 MW"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "file"), [("miners.entities.FOLDER", "en.toml"), ("ontology.lexicon.DATA", "words-en.marisa")]
+)
+def test_a_changed_rule_or_word_list_changes_the_fingerprint(tmp_path, monkeypatch, folder, file):
+    monkeypatch.setattr(folder, tmp_path)
+    (tmp_path / file).write_text("a")
+    before = Entities().fingerprint(None)
+    (tmp_path / file).write_text("b")
+    assert Entities().fingerprint(None) != before

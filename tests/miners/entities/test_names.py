@@ -22,6 +22,7 @@ def names(text, language):
         ("en", "Don't miss the West Bank, the John Hancock Tower or the FAQ. Apple pie is served."),
         ("en", "An LLM is machine learning (ML), and the [FBI] runs LLMs and ML on an RTX 4090."),
         ("en", "The national trade council ([NTC]) met the [WTO] 2019 delegates."),
+        ("en", "We met Mr <Ștefan Popescu> there."),
         ("en", "PLEASE READ THIS NOW"),
         ("pt", "O ministro <João da Silva Pereira> visitou a [Câmara Municipal de Lisboa] na Rua Almeida Garrett."),
         ("pt", "O [Governo] ouviu a [Associação de Comércio e Indústria] e o [Banco Central]."),

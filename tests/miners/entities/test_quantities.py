@@ -40,6 +40,13 @@ def marked(example):
         ("en", "the [19th century]", ["1801", "1900"]),
         ("en", "the war of [1914–18]", ["1914", "1918"]),
         ("en", "founded in [1143]", ["1143"]),
+        ("en", "the [1999-00] season", ["1999", "2000"]),
+        ("en", "[2020-03-01T24:00]", ["2020-03-02T00:00:00"]),
+        ("en", "at [Christmas 2015]", ["2015-12-25"]),
+        ("en", "in [1200 BC]", ["-1199"]),
+        ("en", "the [5th century BC]", ["-0499", "-0400"]),
+        ("pt", "no [século V a.C.]", ["-0499", "-0400"]),
+        ("de", "um [1200-1100 v. Chr.]", ["-1199", "-1099"]),
         ("pt", "em [25 de Abril de 1974],", ["1974-04-25"]),
         ("pt", "a [03/04/2021]", ["2021-04-03"]),
         ("pt", "às [9h30]", ["09:30:00"]),
@@ -64,6 +71,8 @@ def test_times(language, example, values):
         ("en", "[yesterday at 5 pm]", "2024-01-09T17:00:00"),
         ("en", "said on [Monday]", "2024-01-08"),
         ("en", "[next Monday]", "2024-01-15"),
+        ("en", "[this Friday]", "2024-01-12"),
+        ("pt", "[nesta terça-feira]", "2024-01-09"),
         ("en", "[last Wednesday]", "2024-01-03"),
         ("en", "[last month]", "2023-12"),
         ("en", "[next December]", "2024-12"),
@@ -94,6 +103,17 @@ def test_relative_times_count_from_the_date_of_issue(language, example, value):
         ("en", "[2 to 3 million] people", [2_000_000, 3_000_000]),
         ("en", "with [1,500] people", [1500]),
         ("en", "The total was [42].", [42]),
+        ("en", "[one hundred and fifty million dollars]", [150_000_000, "USD"]),
+        ("en", "[three hundred billion dollars]", [300 * 10**9, "USD"]),
+        ("en", "[$5 million] and two cars", [5_000_000, "USD"]),
+        ("en", "[two hundred] a year", [200]),
+        ("en", "[5% to 10%]", [5, 10, "%"]),
+        ("en", "[5 mW]", [5, "mW"]),
+        ("en", "[100 Mb]", [100, "Mbit"]),
+        ("en", "[100 KM]", [100, "km"]),
+        ("es", "[$500 pesos]", [500, "{peso}"]),
+        ("es", "[$500 pesos mexicanos]", [500, "MXN"]),
+        ("pt", "[dois mil e quinhentos euros]", [2500, "EUR"]),
         ("pt", "custou [1.234,56 €]", [1234.56, "EUR"]),
         ("pt", "mede [1,500 km]", [1.5, "km"]),
         ("pt", "[R$ 2 milhões e 300 mil]", [2_300_000, "BRL"]),
@@ -113,11 +133,32 @@ def test_values(language, example, values):
 
 
 @pytest.mark.parametrize(
+    ("language", "text", "values"),
+    [
+        ("en", "from $5 million to $3 million", [("$5 million", 5e6, "USD"), ("$3 million", 3e6, "USD")]),
+        ("en", "from 40% to 25%", [("40%", 40, "%"), ("25%", 25, "%")]),
+        ("en", "from 40 to 25 percent", [("40", 40, "%"), ("25 percent", 25, "%")]),
+        ("en", "sales of $1.2 billion to 500 customers", [("$1.2 billion", 1.2e9, "USD"), ("500", 500)]),
+        ("en", "€5 to $10", [("€5", 5, "EUR"), ("$10", 10, "USD")]),
+        ("en", "up 5% to $3 million", [("5%", 5, "%"), ("$3 million", 3e6, "USD")]),
+        ("en", "$5m and 3 million", [("$5m", 5e6, "USD"), ("3 million", 3e6)]),
+        ("pt", "2 milhões e 3 milhões", [("2 milhões", 2e6), ("3 milhões", 3e6)]),
+    ],
+)
+def test_numbers_that_are_neither_a_range_nor_a_sum(language, text, values):
+    assert found(text, language) == values
+
+
+@pytest.mark.parametrize(
     "text",
     ["You may march.", "It rained yesterday.", "see page 12 of it", "call 555 123 4567", "at 10.0.0.1", "won 3-1 then"],
 )
 def test_what_is_neither_time_nor_value(text):
     assert found(text, "en") == []
+
+
+def test_a_capital_g_is_no_gram():
+    assert found("a 5G network", "en") == []
 
 
 def test_a_day_that_does_not_exist_is_no_date():

@@ -1,5 +1,7 @@
+import json
 import unicodedata
 
+import marisa_trie
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,6 +9,8 @@ from hypothesis import strategies as st
 from miners.places import Hints, find, label
 from miners.places.names import Names
 from miners.places.rules import rules_for
+from miners.places.user_places import UserPlaces
+from ontology.gazetteer import Entry
 
 
 def found(text, language="en", **hints):
@@ -179,3 +183,13 @@ def test_every_place_in_the_rules_is_in_the_gazetteer(language):
     rules = rules_for(language)
     names = Names(rules, None)
     assert all(names.referred(reference).iri for reference in {r for _, r in (*rules.names, *rules.demonyms)})
+
+
+@pytest.mark.parametrize("kind", ["Region", "Country"])
+def test_an_added_area_with_no_code_qualifies_its_town(kind):
+    entries = {
+        "quelm ": Entry("urn:x:quelm", "Settlement", (1, 1), 5000, "", "", "urn:x:zorbia"),
+        "zorbia ": Entry("urn:x:zorbia", kind, (1, 1), 5000, "", "", ""),
+    }
+    user = UserPlaces(marisa_trie.BytesTrie((key, json.dumps(entry).encode()) for key, entry in entries.items()))
+    assert [m.place for m in find("Quelm, Zorbia", "en", Hints(), user).mentions] == ["urn:x:quelm", "urn:x:zorbia"]
