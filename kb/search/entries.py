@@ -12,8 +12,9 @@ from ingest.urls import domains
 from kb.search.record import MOST_CHARACTERS, Record
 from kb.search.schema import key, short_key, stems_of
 from kb.search.survey import RANK_STEPS, Facts
-from kb.search.words import spelling, stemmer, stemming_language, word_lists
+from kb.search.words import spelling, stemmer, word_lists
 from kb.store.base import Store
+from ontology.stemming import stemming_language
 from ontology.values import IRI, Row
 
 _DESCRIPTIONS = """

@@ -8,9 +8,7 @@ from functools import cache, lru_cache
 import tantivy
 
 from ontology.spelling import PLAIN_LETTERS
-from ontology.stemming import snowball, stemming_language
-
-__all__ = ["UNSPACED_RUN", "WORD", "is_stop_word", "spelling", "stemmer", "stemming_language", "word_lists"]
+from ontology.stemming import snowball
 
 _UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 """Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean, in which spaces do not mark off every word."""
