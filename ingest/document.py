@@ -1,6 +1,6 @@
 """What a converter finds in a document, before any of it is RDF."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from datetime import date
 
 from pyoxigraph import Triple
@@ -15,6 +15,7 @@ class Link:
     target: str
     """A canonical URL without fragment, valid as an IRI."""
     text: str = ""
+    _: KW_ONLY
     position: str = "a@href"
     rel: str = ""
     in_main: bool = True
@@ -24,13 +25,12 @@ class Link:
 class Image:
     """An image that a document shows."""
 
-    source: str
+    url: str
     """A canonical URL."""
-    text: str = ""
-    """Its alternative text."""
+    alt_text: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Document:
     """A converter's result. Every field is optional."""
 

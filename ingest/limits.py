@@ -1,11 +1,12 @@
 """How much one document may cost. Past a limit it is recorded as failed, and the ingest goes on."""
 
+import math
 from dataclasses import dataclass
 
-from ontology.errors import DocumentError
+from ontology.errors import DocumentError, Error
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Limits:
     """The limits for one document."""
 
@@ -17,6 +18,14 @@ class Limits:
     """Levels of nesting in HTML, XML or JSON."""
     seconds: float = 60
     """Time to parse it."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            kinds, wanted = ((int, float), "a number") if name == "seconds" else ((int,), "a whole number")
+            if isinstance(value, bool) or not isinstance(value, kinds):
+                raise TypeError(f"The limit {name} must be {wanted}, not {value!r}.")
+            if not 0 < value < math.inf:
+                raise Error(f"The limit {name} must be {wanted} above 0, not {value}.")
 
     def check_size(self, size: int) -> None:
         if size > self.size:

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, fields
 from itertools import accumulate, chain, pairwise
+from typing import Any
+
+from ontology.errors import Error
 
 Span = tuple[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Markup:
     """Half-open spans of code points. Each kind's spans are in order and do not overlap."""
 
@@ -30,11 +33,14 @@ class Markup:
 
     @classmethod
     def decode(cls, literal: str) -> "Markup":
-        """The runs that `encode` wrote."""
-        offsets = {part[0]: tuple(accumulate(map(int, part[1:].split(",")))) for part in literal.split()}
-
-        def spans(initial: str) -> tuple[Span, ...]:
-            edges = offsets.get(initial, ())
-            return tuple(zip(edges[::2], edges[1::2], strict=True))
-
-        return cls(spans("t"), spans("h"), spans("b"), spans("i"), spans("m"), offsets.get("e", ()))
+        """The runs that `encode` wrote. Raises `Error` for any other string."""
+        kinds = {kind.name[0]: kind.name for kind in fields(cls)}
+        runs: dict[str, Any] = {}
+        try:
+            for part in literal.split():
+                kind, edges = kinds[part[0]], tuple(accumulate(map(int, part[1:].split(","))))
+                runs[kind] = edges if kind == "ends" else tuple(zip(edges[::2], edges[1::2], strict=True))
+        except (KeyError, ValueError):
+            advice = "Give a kb.Markup, or a document's kb:markup, such as 't0,7 e7,20'."
+            raise Error(f"{part[:40]!r} is not markup. {advice}") from None
+        return cls(**runs)

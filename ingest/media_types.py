@@ -48,22 +48,55 @@ SIGNATURES = {
 OFFICE_PARTS = {"word/": DOCX, "xl/": XLSX, "ppt/": PPTX}
 OLE_STREAMS = {"worddocument": DOC, "workbook": XLS, "book": XLS, "powerpoint document": PPT}
 
-_SYNONYMS = {
-    "application/font-woff": "font/woff",
-    "application/font-woff2": "font/woff2",
-    "application/javascript": "text/javascript",
-    "application/x-font-ttf": "font/ttf",
-    "application/x-font-woff": "font/woff",
-    "application/x-gzip": "application/gzip",
-    "application/x-javascript": "text/javascript",
-    "application/x-turtle": "text/turtle",
-    "application/xhtml+xml": "text/html",
-    "image/jpg": "image/jpeg",
-    "image/x-icon": "image/vnd.microsoft.icon",
-    "text/rtf": "application/rtf",
-    "text/x-markdown": "text/markdown",
-    "text/xml": "application/xml",
+# The other names under which servers send each type.
+_ALSO = {
+    "application/gzip": "application/x-gzip",
+    "application/json": "application/x-json text/json",
+    "application/msword": "application/vnd.ms-word",
+    "application/octet-stream": (
+        "application/binary application/download application/force-download application/octetstream"
+        " application/unknown application/x-download binary/octet-stream"
+    ),
+    "application/pdf": "application/acrobat application/x-pdf text/pdf",
+    "application/rss+xml": "application/x-rss+xml",
+    "application/rtf": "text/rtf",
+    "application/vnd.apple.mpegurl": "application/x-mpegurl",
+    "application/vnd.ms-excel": "application/msexcel application/x-msexcel",
+    "application/vnd.ms-powerpoint": "application/mspowerpoint",
+    "application/x-msdownload": "application/x-dosexec application/x-msdos-program",
+    "application/x-rar-compressed": "application/vnd.rar application/x-rar",
+    "application/x-shockwave-flash": "application/vnd.adobe.flash.movie",
+    "application/xml": "application/opensearchdescription+xml application/rsd+xml text/xml",
+    "application/zip": "application/x-zip application/x-zip-compressed",
+    "audio/flac": "audio/x-flac",
+    "audio/midi": "audio/x-midi",
+    "audio/mp4": "audio/m4a audio/x-m4a",
+    "audio/mpeg": "audio/mp3 audio/mpeg3 audio/x-mp3 audio/x-mpeg",
+    "audio/ogg": "application/ogg",
+    "audio/wav": "audio/vnd.wave audio/wave audio/x-wav",
+    "audio/x-mpegurl": "audio/mpegurl",
+    "font/otf": "application/x-font-opentype application/x-font-otf font/opentype",
+    "font/ttf": "application/font-sfnt application/x-font-truetype application/x-font-ttf font/sfnt font/truetype",
+    "font/woff": "application/font-woff application/x-font-woff font/x-woff",
+    "font/woff2": "application/font-woff2 application/x-font-woff2",
+    "image/bmp": "image/x-bmp image/x-ms-bmp",
+    "image/jpeg": "image/jpg image/pjpeg",
+    "image/png": "image/x-png",
+    "image/svg+xml": "image/svg",
+    "image/vnd.microsoft.icon": "image/ico image/icon image/x-icon",
+    "text/csv": "application/csv text/comma-separated-values text/x-csv",
+    "text/html": "application/xhtml+xml",
+    "text/javascript": (
+        "application/ecmascript application/javascript application/x-javascript text/ecmascript text/x-javascript"
+    ),
+    "text/markdown": "text/x-markdown",
+    "text/n3": "text/rdf+n3",
+    "text/turtle": "application/turtle application/x-turtle",
+    "text/vcard": "text/x-vcard",
+    "video/mp4": "video/x-m4v",
+    "video/x-msvideo": "video/avi",
 }
+_SYNONYMS = {synonym: name for name, others in _ALSO.items() for synonym in others.split()}
 # Only the types that bytes can leave in doubt. The system's own table would differ between machines.
 _EXTENSIONS = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "text/html"),

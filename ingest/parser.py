@@ -1,13 +1,14 @@
 """The parser: a capture's bytes are sniffed, converted and described as quads."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 
 from ingest import sniff
 from ingest.capture import Capture
 from ingest.converters import registry
 from ingest.converters.base import Content, Converter
+from ingest.converters.checks import checked
 from ingest.document import Document
 from ingest.garbage import discard_text, is_garbage
 from ingest.limits import Limits
@@ -24,8 +25,6 @@ _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
 class Parsed:
     """One document's description."""
 
-    iri: str
-    media_type: str
     document: Document
     nquads: bytes
 
@@ -47,7 +46,7 @@ def parse(capture: Capture, *, limits: Limits, lean: bool = False) -> Parsed:
         parser_version=version(lean),
         lean=lean,
     )
-    return Parsed(iri, media_type, document, nquads)
+    return Parsed(document, nquads)
 
 
 def version(lean: bool = False) -> str:
@@ -62,11 +61,11 @@ def digest(body: bytes) -> str:
 
 def _content(capture: Capture, iri: str, limits: Limits) -> Content:
     if capture.media_type:
-        return Content(capture.body, iri, capture.media_type, "utf-8", limits, verbatim=True)
+        return Content(capture.body, iri, capture.media_type, charset="utf-8", limits=limits, verbatim=True)
     header = capture.headers.get("content-type")
-    charset = _CHARSET.search(header or "")
+    charset = match[1] if (match := _CHARSET.search(header or "")) else None
     media_type = sniff.media_type(capture.body, header=header, url=iri)
-    return Content(capture.body, iri, media_type, charset[1] if charset else None, limits, headers=capture.headers)
+    return Content(capture.body, iri, media_type, charset=charset, limits=limits, headers=capture.headers)
 
 
 def _convert(content: Content) -> tuple[str, Document]:
@@ -86,14 +85,11 @@ def _convert(content: Content) -> tuple[str, Document]:
 
 
 def _checked(converter: Converter, content: Content) -> Document:
-    """A converter's result, without garbage, and with no link that is not canonical."""
+    """A converter's result, without garbage. That of another package's converter is checked too."""
     document = converter.convert(content)
-    if not isinstance(document, Document):
-        raise TypeError(f"{type(converter).__name__}.convert must return a kb.Document")
     built_in = registry.is_built_in(converter)
+    if not built_in:
+        document = checked(document, content.url, type(converter).__name__)
     if not (built_in and content.media_type.startswith("text/")) and is_garbage(document.text):
         document = discard_text(document)
-    if built_in:
-        return document
-    targets = ((link, canonical(link.target, content.url)) for link in document.links)
-    return replace(document, links=tuple(replace(link, target=target) for link, target in targets if target))
+    return document

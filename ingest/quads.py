@@ -91,16 +91,16 @@ def _link(subject: str, link: Link) -> str:
 
 
 def _resources(subject: str, document: Document) -> Iterator[str]:
-    sources = _usable([image.source for image in document.images])
-    yield from (_image(subject, image) for image in document.images if image.source in sources)
+    sources = _usable([image.url for image in document.images])
+    yield from (_image(subject, image) for image in document.images if image.url in sources)
     for name, urls in (("script", document.scripts), ("styleSheet", document.style_sheets), ("embed", document.embeds)):
         yield from (f"{subject} <{KB}{name}> <{url}>{_END}" for url in _usable(urls))
 
 
 def _image(subject: str, image: Image) -> str:
-    name = f"<{node('image', image.source, image.text)}>"
-    lines = f"{subject} <{KB}image> {name}{_END}{name} <{KB}imageUrl> <{image.source}>{_END}"
-    return f"{lines}{name} <{KB}altText> {_literal(image.text)}{_END}" if image.text else lines
+    name = f"<{node('image', image.url, image.alt_text)}>"
+    lines = f"{subject} <{KB}image> {name}{_END}{name} <{KB}imageUrl> <{image.url}>{_END}"
+    return f"{lines}{name} <{KB}altText> {_literal(image.alt_text)}{_END}" if image.alt_text else lines
 
 
 def _claims(graph: str, claims: Iterable[Triple]) -> Iterator[str]:

@@ -54,16 +54,18 @@ def _zip_type(body: bytes, hints: list[str]) -> str:
     try:
         with zipfile.ZipFile(BytesIO(body)) as package:
             names = package.namelist()
+            is_office = "[content_types].xml" in map(str.lower, names)
             if "mimetype" in names:
                 with package.open("mimetype") as file:
                     if declared := _PACKAGE_TYPE.match(b"mimetype" + file.read(200)):
                         return declared[1].decode()
     except Exception:  # only the start of a package, or a damaged one: its entries' own headers still name them
         names = [name.decode() for name in re.findall(rb"PK\x03\x04.{26}([\w/.\[\]-]+)", body[:1_000_000], re.DOTALL)]
+        is_office = any(".xml" in name or ".rels" in name for name in names)
         if names and names[0].startswith("[Content_Types].xml"):
             names += [part for part, media_type in OFFICE_PARTS.items() if media_type in hints]
     for part, media_type in OFFICE_PARTS.items():
-        if any(name.startswith(part) for name in names):
+        if is_office and any(name.startswith(part) for name in names):
             return media_type
     if "datapackage.json" in names and any(name.startswith("archive/") for name in names):
         return "application/wacz"

@@ -24,6 +24,9 @@ _HOST = re.compile(r"[^:/]+://(?:[^/?#]*@)?(\[[^\]]*\]|[^/?#:]+)(:\d+)?")
 # What browsers leave in a URL but RFC 3987 forbids. Brackets are allowed only around an IPv6 address.
 _FORBIDDEN_IN_AUTHORITY = re.compile(r"""[ "<>\\^`{|}]|%(?![0-9A-Fa-f]{2})""")
 _FORBIDDEN_IN_PATH = re.compile(_FORBIDDEN_IN_AUTHORITY.pattern + r"|[\[\]]")
+# RFC 3986, appendix B. Unlike `urlsplit`, it takes any string.
+_PARTS = re.compile(r"(?:[^:/?#]+:)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?")
+_LEADING_NOWHERE = ("#", "javascript:", "data:", "about:", "blob:", "vbscript:")
 
 
 def canonical(url: str, base: str | None = None) -> str | None:
@@ -42,6 +45,20 @@ def canonical(url: str, base: str | None = None) -> str | None:
         return None if resolved[: len(OWN)].lower() == OWN else _as_iri(resolved)
     except ValueError:
         return None
+
+
+def address(reference: str | None, base: str) -> str | None:
+    """The canonical URL that a reference leads to. None if it is invalid, a script, inline data or only a fragment."""
+    if not reference or not (reference := reference.strip(" \t\n\f\r")) or reference.startswith(_LEADING_NOWHERE):
+        return None
+    url = canonical(reference, base)
+    return None if url is None or url.startswith(_LEADING_NOWHERE) else url
+
+
+def split_url(url: str) -> tuple[str, str, str]:
+    """A URL's host, path and query."""
+    host, path, query = _PARTS.findall(url)[0]
+    return host, path, query
 
 
 def typed_url(text: str) -> str | None:

@@ -1,8 +1,8 @@
 """The RDF that a page asserts itself: JSON-LD, microdata, RDFa and OpenGraph. Nothing is ever fetched."""
 
 from ingest.claims import jsonld, microdata, opengraph, rdfa
-from ingest.claims.statements import Claims, Statements, TooMuchError, to_iri
-from ingest.html.tree import Tree
+from ingest.claims.statements import Claims, Statements, TooMuchError
+from ingest.html.tree import Tree, base_url
 from ingest.limits import Limits
 
 __all__ = ["Claims", "extract"]
@@ -10,15 +10,12 @@ __all__ = ["Claims", "extract"]
 
 def extract(tree: Tree, url: str, depth: int = Limits.nesting) -> Claims:
     """What the page at `url` claims. A JSON-LD script nested beyond `depth` is left out, and named as a problem."""
-    element = tree.select_one("base[href]")
-    base = to_iri(element.attr("href") or "", url) if element else None
-    base_url = (base.value if base else url).partition("#")[0]
-
-    parts = [jsonld.read_scripts(tree, base_url, depth)]
+    base = base_url(tree, url)
+    parts = [jsonld.read_scripts(tree, base, depth)]
     for syntax, read, against in (
         ("OpenGraph", opengraph.read, url),
-        ("microdata", microdata.read, base_url),
-        ("RDFa", rdfa.read, base_url),
+        ("microdata", microdata.read, base),
+        ("RDFa", rdfa.read, base),
     ):
         statements = Statements(syntax, against)
         try:

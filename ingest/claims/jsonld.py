@@ -11,6 +11,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from ingest.claims import loose_json
 from ingest.claims.statements import SCHEME, Claims, Resource, Statements, Value
+from ingest.html.meta import listed
 from ingest.html.tree import Tree
 from ingest.limits import Limits
 from ontology.errors import DocumentError
@@ -96,8 +97,8 @@ def _expand(node: dict[str, Any], schema: dict[str, Any], statements: Statements
 
 
 def _has_bare_type(node: dict[str, Any]) -> bool:
-    nodes = [node, *_listed(node.get("@graph"))]
-    types = [name for held in nodes if isinstance(held, dict) for name in _listed(held.get("@type"))]
+    nodes = [node, *listed(node.get("@graph"))]
+    types = [name for held in nodes if isinstance(held, dict) for name in listed(held.get("@type"))]
     return any(isinstance(name, str) and ":" not in name for name in types)
 
 
@@ -129,7 +130,7 @@ def _mended(root: dict[str, Any], schema: dict[str, Any], statements: Statements
 
 def _local_context(given: Any, schema: dict[str, Any], statements: Statements, plain: bool) -> list[Any]:
     contexts: list[Any] = []
-    for context in _listed(given):
+    for context in listed(given):
         if isinstance(context, dict) and "@import" in context:
             own = {term: meaning for term, meaning in context.items() if term != "@import"}
             contexts += _local_context([context["@import"], own], schema, statements, plain)
@@ -165,7 +166,7 @@ def _mend_node(node: dict[str, Any], terms: dict[str, Any], statements: Statemen
             node[key] = {"@value": node[key]}  # "license": "CC BY 4.0" is no relative URL
     for keyword in ("@id", "@type"):
         if keyword in node:
-            given = _listed(node.pop(keyword))
+            given = listed(node.pop(keyword))
             names = [str(name).strip() for name in given if type(name) in (str, int)]
             names = names[:1] if keyword == "@id" else [name for name in names if name]
             if names != given:
@@ -181,10 +182,6 @@ def _mend_node(node: dict[str, Any], terms: dict[str, Any], statements: Statemen
 
 def _is_reference(meaning: Any) -> bool:
     return isinstance(meaning, dict) and meaning.get("@type") == "@id"
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _add(quad: Quad, statements: Statements) -> None:

@@ -11,7 +11,7 @@ NAMESPACES = {"og": "http://ogp.me/ns#"} | {
 
 def read(tree: Tree, statements: Statements) -> None:
     page = statements.iri("")
-    for meta in tree.iter_elements("meta"):
+    for meta in tree.select("meta"):
         if content := (meta.attr("content") or "").strip():
             for name in f"{meta.attr('property', '')} {meta.attr('name', '')}".split():
                 if iri := _iri(name):

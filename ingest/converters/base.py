@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import ClassVar
 
 from ingest.document import Document
@@ -17,6 +17,7 @@ class Content:
     url: str
     """The document's IRI, against which its links are resolved."""
     media_type: str
+    _: KW_ONLY
     charset: str | None = None
     """The encoding that the server or the source declared."""
     limits: Limits = field(default_factory=Limits)
@@ -38,7 +39,7 @@ class Converter(ABC):
     """Reads documents of some media types. It is made once in each process, with no arguments."""
 
     media_types: ClassVar[tuple[str, ...]] = ()
-    """In lower case, without parameters."""
+    """In lower case, without parameters. A type that the bytes do not tell is matched with the Content-Type."""
     version: ClassVar[str] = "1"
     """Change it when the results change: an ingest then parses its input again."""
 

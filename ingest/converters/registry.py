@@ -5,6 +5,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from ingest.converters.base import Content, Converter
+from ingest.media_types import BINARY, fold
 from ontology.errors import Error
 
 GROUP = "webcat_kb.converters"
@@ -27,7 +28,25 @@ def choose(content: Content) -> tuple[Converter | None, Content]:
     for converter in converters:
         if media_type := converter.recognize(content):
             return converter, replace(content, media_type=media_type)
-    return next((each for each in converters if content.media_type in each.media_types), None), content
+    for media_type in (*_served_types(content), content.media_type):
+        for converter in converters:
+            if media_type in converter.media_types:
+                return converter, content if media_type == content.media_type else replace(
+                    content, media_type=media_type
+                )
+    return None, content
+
+
+def _served_types(content: Content) -> list[str]:
+    """The header's type, as spelt and as folded, where the bytes tell nothing.
+
+    The sniffer knows the types that we read ourselves, so a header that names one of those has been proved wrong.
+    """
+    if content.media_type not in ("text/plain", BINARY):
+        return []
+    spelt = content.headers.get("content-type", "").partition(";")[0].strip().lower()
+    ours = {name for _, converter in installed() if is_built_in(converter) for name in converter.media_types}
+    return [] if fold(spelt) in ours | {BINARY} else [spelt, fold(spelt)]
 
 
 def _load(point: EntryPoint) -> Converter:

@@ -5,13 +5,15 @@ import re
 from ingest.converters.base import Content, Converter
 from ingest.document import Document, Link
 from ingest.markup import Markup, Span
-from ingest.urls import canonical
+from ingest.urls import address
 
 _LONGEST_TITLE = 150
 _FIRST_LINE = re.compile(r"\s*+(?:#{1,6} ++)?([^\r\n]*+)(\s*+)(.?)")
 _PARAGRAPH_END = re.compile(r"\S(?=[^\S\n]*+\n[^\S\n]*+\n|\s*+\Z)")
 _LINE_END = re.compile(r"\S(?=[^\S\n]*+(?:\n|\Z))")
 _MARKDOWN_HEADING = re.compile(r"^#{1,6} ++(.*\S)", re.MULTILINE)
+# https://spec.commonmark.org/0.31.2/#fenced-code-blocks: one that is never closed runs to the end.
+_MARKDOWN_FENCE = re.compile(r"^ *+(`{3,}+(?!.*`)|~{3,}+)(?s:.*?)(?:^ *+\1[`~]*+[^\S\n]*+$|\Z)", re.MULTILINE)
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]*+)\]\(((?:[^\s()]|\([^\s()]*+\))++)[^()]*+\)")
 
 
@@ -21,18 +23,20 @@ class Text(Converter):
     def convert(self, content: Content) -> Document:
         text = content.text()
         if content.media_type not in ("text/plain", "text/markdown"):
-            return Document(text, markup=Markup(ends=tuple(end.end() for end in _LINE_END.finditer(text))))
-        title = title_span(text)
+            return Document(text=text, markup=Markup(ends=tuple(end.end() for end in _LINE_END.finditer(text))))
+        is_markdown = content.media_type == "text/markdown"
+        prose = _MARKDOWN_FENCE.sub(lambda code: "`" * len(code[0]), text) if is_markdown else text
+        title = title_span(prose)
         titles = (title,) if title else ()
         headings: tuple[Span, ...] = ()
         links: tuple[Link, ...] = ()
-        if content.media_type == "text/markdown":
-            headings = tuple(heading.span(1) for heading in _MARKDOWN_HEADING.finditer(text))
-            found = ((canonical(href, content.url), anchor) for anchor, href in _MARKDOWN_LINK.findall(text))
+        if is_markdown:
+            headings = tuple(heading.span(1) for heading in _MARKDOWN_HEADING.finditer(prose))
+            found = ((address(href, content.url), anchor) for anchor, href in _MARKDOWN_LINK.findall(prose))
             links = tuple(Link(target, anchor) for target, anchor in found if target)
         ends = {end.end() for end in _PARAGRAPH_END.finditer(text)} | {end for _, end in titles + headings}
         return Document(
-            text,
+            text=text,
             markup=Markup(title=titles, heading=headings, ends=tuple(sorted(ends))),
             title=" ".join(text[slice(*title)].split()) if title else None,
             links=links,

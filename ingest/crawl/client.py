@@ -13,6 +13,7 @@ from ingest.crawl import warc
 from ingest.crawl.manners import Host, retry_after
 from ingest.crawl.scope import AddressGuard, PrivateAddressError
 from ingest.crawl.settings import Settings
+from ingest.http_fields import combined
 from ontology.errors import DocumentError
 
 FIRST_BYTES = 512
@@ -41,11 +42,7 @@ class Response:
 
     @cached_property
     def headers(self) -> dict[str, str]:
-        """Of a repeated field, the last."""
-        return dict(self.fields)
-
-    def all(self, name: str) -> list[str]:
-        return [value for given, value in self.fields if given == name]
+        return combined(self.fields)
 
     @property
     def length(self) -> int:

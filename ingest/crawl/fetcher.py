@@ -119,8 +119,8 @@ class Fetcher:
         if not self._strategy.has_use_for(lead, media_type):
             return Outcome(State.DROPPED, size, header, media_type)
         page = self._read(lead, response, body, media_type)
-        directives = page.directives | links.header_directives(response.all("x-robots-tag"), self._token)
-        leads = page.leads + links.header_leads(response.all("link"), lead.url)
+        directives = page.directives | links.directives_for(response.headers.get("x-robots-tag", ""), self._token)
+        leads = page.leads + links.header_leads(response.headers.get("link", ""), lead.url)
         if directives & {"nofollow", "none"}:
             leads = []
         copy = Copy(response.date, header, media_type, leads)

@@ -12,7 +12,7 @@ from ingest.crawl.links import SEED, Lead
 from ingest.crawl.scope import Scope, is_trap
 from ingest.crawl.settings import Settings
 from ingest.crawl.strategy import PAGE, SKIP, Strategy
-from ingest.media.prediction import split_url
+from ingest.urls import split_url
 from ontology.values import digest
 
 _RECENT_LEADS = 200_000

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from ingest.formats import xml
-from ingest.html.links import address, refreshes
+from ingest.html.links import refreshes
 from ingest.html.tree import Element, Tree, base_url, parse
+from ingest.http_fields import link_values, robots_directives
 from ingest.limits import Limits
+from ingest.urls import address
 from ontology.errors import DocumentError
 
 SEED = "seed"
@@ -32,9 +34,6 @@ _NOT_DOCUMENTS = {"dns-prefetch", "pingback", "preconnect", "webmention"}
 _REFERRING = re.compile(r"\[rel=(?:[^\]]* )?(?:alternate|meta|describedby)[ \]]")
 # https://html.spec.whatwg.org/#parse-a-srcset-attribute: a URL may hold commas, but not end in one.
 _CANDIDATE = re.compile(r"[\s,]*+(\S*+)(?:(?<=,)|[^,]*+)")
-_LINK_HEADER = re.compile(r'<([^<>]*+)>((?:[^",<]|"[^"]*+")*+)')
-_PARAMETER = re.compile(r';\s*+(\w++)\s*+=\s*+(?:"([^"]*+)"|([^\s;]*+))')
-_DIRECTIVES_WITH_VALUES = {"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
 
 
 class Lead(NamedTuple):
@@ -78,7 +77,7 @@ def read_page(body: bytes, charset: str | None, url: str, product_token: str) ->
     for meta in tree.iter_elements("meta"):
         content = meta.attr("content") or ""
         if (meta.attr("name") or "").strip().lower() in ("robots", product_token):
-            directives.update(re.split(r"[\s,;]+", re.sub(r":\s+", ":", content.lower())))
+            directives |= directives_for(content, product_token)
         elif (meta.attr("http-equiv") or "").lower() == "refresh":
             leads += [Lead(link.target, link.position) for link in refreshes([content], base)]
     return Page(leads, directives)
@@ -116,28 +115,19 @@ def _position(tag: str, attribute: str, rel: str | None) -> str:
     return "" if _NOT_DOCUMENTS.issuperset(types) and tag == "link" else f"{tag}[rel={' '.join(types)}]@{attribute}"
 
 
-def header_leads(values: Iterable[str], url: str) -> list[Lead]:
-    """Those of `Link` headers (RFC 8288), which say what `link` elements do."""
+def header_leads(field: str, url: str) -> list[Lead]:
+    """Those of a `Link` header, which says what `link` elements do."""
     references = []
-    for target, text in (found for value in values for found in _LINK_HEADER.findall(value)):
-        parameters = {name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(text)}
+    for target, parameters in link_values(field):
         if position := _position("link", "href", parameters.get("rel")):
             references.append((target, position, parameters.get("type", "")))
     return _resolved(references, url)
 
 
-def header_directives(values: Iterable[str], product_token: str) -> set[str]:
-    """Those of `X-Robots-Tag` headers that address this crawler. After `otherbot:`, a header's rest is for that one."""
-    directives = set()
-    for value in values:
-        is_for_us = True
-        for part in value.lower().split(","):
-            name, colon, rest = (piece.strip() for piece in part.partition(":"))
-            if colon and name not in _DIRECTIVES_WITH_VALUES and " " not in name:
-                is_for_us, name = name in (product_token, "*"), rest
-            if is_for_us:
-                directives.update(name.split())
-    return directives
+def directives_for(value: str, product_token: str) -> set[str]:
+    """Those of an `X-Robots-Tag` header or a robots META tag that address this crawler."""
+    ours = (directive for crawler, directive in robots_directives(value) if crawler in ("", product_token))
+    return {word for directive in ours for word in re.sub(r":\s+", ":", directive).split()}
 
 
 def xml_leads(body: bytes, url: str, limits: Limits) -> list[Lead]:

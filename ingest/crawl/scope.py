@@ -9,8 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ingest.crawl.settings import Settings
-from ingest.media.prediction import split_url
-from ingest.urls import site
+from ingest.urls import site, split_url
 
 _LONGEST_URL = 4096
 _MOST_REPEATS = 5
@@ -25,17 +24,10 @@ class Scope:
 
     def __init__(self, settings: Settings) -> None:
         self._any_site = settings.any_site
-        self._sites = {_site_and_port(url) for url in (*settings.seeds, *settings.sites)}
+        self._sites = {site(url) for url in (*settings.seeds, *settings.sites)}
 
     def __contains__(self, url: str) -> bool:
-        return is_web_url(url) and (self._any_site or _site_and_port(url) in self._sites)
-
-
-def _site_and_port(url: str) -> tuple[str, int | None]:
-    """On a bare address, or a name such as `localhost`, another port is another service and so another site."""
-    name = site(url)
-    is_domain = "." in name and not name.rpartition(".")[2].isdigit()
-    return name, None if is_domain else urlsplit(url).port
+        return is_web_url(url) and (self._any_site or site(url) in self._sites)
 
 
 def is_web_url(url: str) -> bool:

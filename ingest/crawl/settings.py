@@ -3,22 +3,19 @@
 import math
 import re
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 
+from ingest.http_fields import default_user_agent
 from ingest.limits import Limits
 from ingest.media.names import TypeSet
-from ingest.media.prediction import split_url
-from ingest.urls import canonical, typed_url
+from ingest.urls import canonical, split_url, typed_url
 from ontology.errors import Error
 from ontology.values import digest
 
+__all__ = ["DEFAULT_WANT", "Settings", "default_user_agent", "seed_url", "site_url"]
+
 DEFAULT_WANT = ("pages", "documents", "feeds", "rdf")
 _HOST_FIRST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)+(?::\d+)?|[\w-]+:\d+|localhost)(?:[/?#]|$)")
-
-
-def default_user_agent() -> str:
-    return f"webcat-kb/{version('webcat-kb')}"
 
 
 def seed_url(text: str) -> str:

@@ -9,8 +9,9 @@ from ingest import sniff
 from ingest.crawl.links import SEED, Lead
 from ingest.media.habits import Family, Habits, family_of
 from ingest.media.names import BY_EXTENSION, FEEDS, HTML, OFFICE, RDF, TypeSet, folded, top_level
-from ingest.media.prediction import Chances, Cues, chances, read_cues, split_url
+from ingest.media.prediction import Chances, Cues, chances, read_cues
 from ingest.media_types import BINARY, OLE_STREAMS, SIGNATURES
+from ingest.urls import split_url
 
 # Ranks: the frontier takes the highest first. Between the last two, they grow with the chance of a wanted file.
 SKIP = 0

@@ -1,7 +1,6 @@
 """EPUB (https://www.w3.org/TR/epub-33/): the chapters in reading order, each read as HTML."""
 
 import posixpath
-import re
 from dataclasses import replace
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -13,10 +12,9 @@ from ingest.formats.metadata import DC, Metadata, dublin_core
 from ingest.formats.package import Package
 from ingest.formats.writer import Writer
 from ingest.html import read_html
+from ingest.html.tree import with_end_tags
 from ontology.errors import DocumentError
 
-# XHTML may close any element at once. HTML would take the rest of the chapter for its content.
-_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|b|i|span|div|p)((?:\s[^<>]*)?)/>")
 _NO_BASE = "about:blank"  # links between chapters lead nowhere outside the book
 
 
@@ -34,7 +32,10 @@ def read(content: Content) -> Document:
         if chapter in encrypted or chapter not in package.names:
             package.problems.append("encrypted" if chapter in encrypted else "missing chapter")
             continue
-        page = _SELF_CLOSED.sub(r"<\1\2></\1>", xml.source(package.read(chapter)))
+        data = package.read(chapter)
+        text = xml.source(data)
+        package.problems += xml.encoding_problems(data, text)
+        page = with_end_tags(text, "b", "i", "span", "div", "p")
         writer.include(read_html(page, _NO_BASE, charset=None, limits=content.limits))
     return writer.document(_metadata(book), *dict.fromkeys(package.problems))
 

@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 from ingest.document import Document
 from ingest.formats import xml
 from ingest.html.titles import is_placeholder
+from ingest.html.written_dates import UNSET_DATES
 from ingest.limits import Limits
 from ontology.errors import DocumentError
 
@@ -18,8 +19,6 @@ DC = "{http://purl.org/dc/elements/1.1/}"
 _XMP = "{http://ns.adobe.com/xap/1.0/}"
 _PDF = "{http://ns.adobe.com/pdf/1.3/}"
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
-# What a field that was never set reads as, in Windows, old Mac OS and Unix.
-_EPOCHS = ("0001-01-01", "0101-01-01", "1601-01-01", "1904-01-01", "1970-01-01")
 
 
 @dataclass(frozen=True)
@@ -94,11 +93,14 @@ def _items(lists: Iterable[str], separator: str) -> tuple[str, ...]:
 
 def _date(text: str) -> date | None:
     """An ISO 8601 or RFC 822 date. A year or a month alone is no date."""
-    if text.startswith(_EPOCHS):
+    if " 0001 " in text:  # unset, but RFC 822 would read the year as 2001
         return None
     for read in (date.fromisoformat, datetime.fromisoformat, parsedate_to_datetime):
         with suppress(ValueError, OverflowError, IndexError):
             found = read(text)
+            day = date(found.year, found.month, found.day)
+            if day in UNSET_DATES:
+                return None
             offset = found.utcoffset() if isinstance(found, datetime) else None
-            return found if abs(offset or timedelta()) <= timedelta(hours=14) else date(*found.timetuple()[:3])
+            return found if abs(offset or timedelta()) <= timedelta(hours=14) else day
     return None

@@ -28,9 +28,11 @@ def read(content: Content) -> Document:
 
 def _parse(content: Content) -> tuple[tuple[Triple, ...], tuple[str, ...]]:
     """The triples of all graphs. After a syntax error the parser goes on where it can."""
+    problems: tuple[str, ...] = ()
     if content.media_type == "application/rdf+xml":
         text, syntax = xml.source(content.body, content.charset), RdfFormat.RDF_XML
         xml.parse_text(text, content.limits)  # for its limits
+        problems = xml.encoding_problems(content.body, text)
     else:
         # TriG includes Turtle and N-Triples, and a file's first statements do not show whether it has graphs.
         text = content.text()
@@ -51,7 +53,7 @@ def _parse(content: Content) -> tuple[tuple[Triple, ...], tuple[str, ...]]:
             errors.append(str(error).partition("\n")[0][:200])
     if errors and not triples:
         raise DocumentError("corrupt", f"not valid {syntax.name}: {errors[0]}")
-    return tuple(triples), tuple(f"invalid RDF left out: {error}" for error in errors[:1])
+    return tuple(triples), problems + tuple(f"invalid RDF left out: {error}" for error in errors[:1])
 
 
 def _quoting_depth(text: str) -> int:

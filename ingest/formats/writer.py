@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ingest.converters.text import title_span
-from ingest.document import Document, Link
+from ingest.document import Document, Image, Link
 from ingest.formats.metadata import Metadata
 from ingest.garbage import discard_text
 from ingest.markup import Markup, Span
@@ -30,6 +30,7 @@ class Writer:
         self._ends: list[int] = []
         self._links: dict[Link, None] = {}
         self._targets: set[str] = set()
+        self._images: dict[str, Image] = {}
 
     def __len__(self) -> int:
         return self._length
@@ -56,16 +57,16 @@ class Writer:
         self.write(text, heading=heading)
         self.end_block()
 
-    def link(self, href: str, text: str = "", *, position: str = "a@href") -> None:
+    def link(self, href: str, text: str = "", *, position: str = "a@href", rel: str = "") -> None:
         """Adds a link, unless it is invalid or internal, or has no text and repeats a target."""
         target = None if _NOT_A_URL.match(href.strip()) else canonical(href, self._url)
         text = " ".join(_CONTROL.sub("", _INVISIBLE.sub("", text)).split())
         if target and (text or target not in self._targets):
             self._targets.add(target)
-            self._links[Link(target, text, position)] = None
+            self._links[Link(target, text, position=position, rel=rel)] = None
 
     def include(self, page: Document) -> None:
-        """Adds the body of an HTML page, with its markup and its links."""
+        """Adds the body of an HTML page, with its markup, links and images."""
         markup = page.markup or Markup()
         skipped = markup.title[0][1] + 1 if markup.title and markup.title[0][0] == 0 else 0
         self.end_block()
@@ -78,7 +79,10 @@ class Writer:
             self._ends += [end + shift for end in markup.ends if end > skipped]
             self.end_block()
         for link in page.links:
-            self.link(link.target, link.text, position=link.position)
+            self.link(link.target, link.text, position=link.position, rel=link.rel)
+        for image in page.images:
+            if image.url not in self._images or not self._images[image.url].alt_text:
+                self._images[image.url] = image
 
     def document(self, metadata: Metadata, *problems: str) -> Document:
         """The result. Where the metadata has no title, the first line is the title if it looks like one."""
@@ -90,7 +94,10 @@ class Writer:
         spans = {kind: tuple(found) for kind, found in self._spans.items()}
         ends = tuple(end for before, end in pairwise([0, *self._ends]) if end > before)
         markup = Markup(title=((0, len(first)),) if first == title else (), ends=ends, **spans)
-        document = replace(document, text=text, markup=markup, title=title, links=tuple(self._links), problems=problems)
+        links, images = tuple(self._links), tuple(self._images.values())
+        document = replace(
+            document, text=text, markup=markup, title=title, links=links, images=images, problems=problems
+        )
         # Where glyph numbers are taken for characters, the space at least becomes a control character.
         return discard_text(document) if self._controls > 5 + len(text) / 10 else document
 

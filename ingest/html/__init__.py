@@ -37,18 +37,19 @@ def read_html(
     page = Page(tree, layout, headline.box, main_blocks(layout, headline.box, is_discussion(tree, meta, url)))
     markup = layout.markup((block.start, block.end) for block in page.main)
     language = declared.language(tree, meta)
+    tag = (language or "").lower().replace("_", "-")
     return Document(
         text=layout.text,
         main_text="\n".join([layout.text[start:end] for start, end in markup.main]) or None,
         markup=markup,
         title=headline.text,
         authors=find_authors(page, meta),
-        issued=find_issued(page, meta, url, language),
+        issued=find_issued(page, meta, url, tag),
         description=meta.first("description"),
         keywords=declared.keywords(meta),
         declared_language=language,
         declared_places=declared.places(tree, meta),
-        properties=tuple(dict.fromkeys(declared.properties(tree, meta, headers, url, base))),
+        properties=tuple(dict.fromkeys(declared.properties(tree, meta, headers, url, base, tag))),
         links=(
             *links.hyperlinks(tree, url, base, layout, markup.main),
             *links.refreshes(meta.spelt(["refresh"]), base),

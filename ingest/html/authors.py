@@ -8,16 +8,20 @@ from ingest.html import rules
 from ingest.html.layout import Box, squeezed
 from ingest.html.meta import Meta, key_of, listed, texts
 from ingest.html.page import Page
+from ingest.html.written_dates import is_month_or_weekday
 
-_BYLINES = (
-    "[rel~=author], [itemprop~=author], [class*=aut i]:is([class*=author i], [class*=autor i], [class*=auteur i]),"
-    " [class*=byline i], [class~=username], [id]:is([id*=author i], [id*=byline i]),"
-    " a[href*='/aut']:is([href*='/author/'], [href*='/autor/'], [href*='/authors/'])"
+_BYLINES = ", ".join(
+    [
+        "[rel~=author], [itemprop~=author]",
+        rules.selector("author_classes", "[class*='PHRASE' i]"),
+        "[class*=byline i], [class~=username], [id]:is([id*=author i], [id*=byline i])",
+        rules.selector("author_folders", "a[href*='/PHRASE/']", "a[href*='/PHRASE']"),
+    ]
 )
 _ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>|\S+@\S+|(?<!\S)@\S+|https?:\S+|www\.\S+")
 _MAILBOX = re.compile(r"[^\s@]+@\S+ \((.+)\)")
-_AFTER_NAMES = re.compile(r"\s[-–—|•·]\s|[|•·]|\s(?:on|am|el|le|em|in|for|at|à)\s|\s\d")
-_ACCOUNT = re.compile(r"[Aa]dmin\w*|[Ww]ebmaster|[a-z]+[._][a-z]+\d*")
+_AFTER_NAMES = re.compile(rf"\s[-–—|•·]\s|[|•·]|\s({rules.any_of('after_names')})(?=\s(\w*))|\s\d")
+_ACCOUNT = re.compile(rf"(?i:{rules.any_of('accounts')})\w*|[a-z]+[._][a-z]+\d*")
 _LONGEST = 1000
 _LONGEST_LINE = 130
 # Distances from the headline.
@@ -113,7 +117,16 @@ def _marked_bylines(page: Page, reach: int) -> Iterator[list[str]]:
             groups.append([box])
     for group in sorted(groups, key=lambda group: page.distance(group[0].start)):
         if not page.is_in_comment(group[0]):
-            yield [_AFTER_NAMES.split(layout.text_of(box))[0] for box in group]
+            yield [_up_to_remarks(layout.text_of(box)) for box in group]
+
+
+def _up_to_remarks(byline: str) -> str:
+    """A byline without the date, place or section that follows its names."""
+    for match in _AFTER_NAMES.finditer(byline):
+        word, following = match.groups()
+        if not (word in rules.phrases("name_particles") and following[:1].isupper()) or is_month_or_weekday(following):
+            return byline[: match.start()]
+    return byline
 
 
 def _is_next_author(box: Box, before: Box) -> bool:
@@ -123,11 +136,14 @@ def _is_next_author(box: Box, before: Box) -> bool:
 
 def _plain_bylines(page: Page, reach: int) -> Iterator[list[str]]:
     """What follows "By" on a short line that is no sentence, the nearest first."""
-    by = rules.pattern("by", r"(?:^|(?<=[\d|·•,–-] ))PHRASE:?\s(?=(?-i:[A-ZÀ-Þ]))")
+    by = rules.pattern("by", r"(?:^|(?<=[\d|·•,–-] ))PHRASE:?\s(?=(?-i:[^\W\d_a-z]))")
     near = [b for b in page.layout.blocks if b.size < _LONGEST_LINE and page.distance(b.start) < reach]
     for block in sorted(near, key=lambda block: page.distance(block.start)):
         line = page.layout.text[block.start : block.end].partition("\n")[0]
-        if (match := by.search(line)) and block.box.tag not in ("h1", "h2") and not page.is_in_comment(block.box):
-            byline = _AFTER_NAMES.split(line[match.end() :])[0]
+        match = by.search(line)
+        while match and not line[match.end()].isupper():
+            match = by.search(line, match.end())
+        if match and block.box.tag not in ("h1", "h2") and not page.is_in_comment(block.box):
+            byline = _up_to_remarks(line[match.end() :])
             if not byline.endswith(".") or byline.count(" ") < 3:
                 yield [byline]

@@ -6,10 +6,11 @@ from typing import Any
 
 from ingest.html import rules
 from ingest.html.layout import squeezed
-from ingest.html.links import address
 from ingest.html.meta import Meta, texts
 from ingest.html.tree import Tree
 from ingest.html.written_dates import read_date
+from ingest.http_fields import link_values, robots_directives
+from ingest.urls import address
 from ontology.namespaces import DCTERMS, KB, PREFIXES
 from ontology.values import IRI
 
@@ -17,8 +18,6 @@ _NUMBER = r"[-+]?\d{1,3}(?:[.,]\d+)?"
 _POSITION = re.compile(rf"({_NUMBER})(?:\s*[;,]\s*|\s+)({_NUMBER})(?:\s*;.*)?")
 _PLACE_CODE = re.compile(r"[A-Z]{2}(?:-[A-Z0-9]{1,3})?")
 _ADDRESS = ("addressLocality", "addressRegion", "addressCountry")
-_CRAWLER = re.compile(r"(?!max-|unavailable_after)([\w-]+):\s*(.+)")
-_LINK_HEADER = re.compile(r'<([^<>]*)>[^<]*?;\s*rel\s*=\s*(?:"([^"<]*)"|([\w-]+))', re.IGNORECASE)
 _RELATIONS = {"canonical": "canonical", "alternate": "alternate", "meta": "describedBy", "describedby": "describedBy"}
 _MOST_PLACES = 20
 
@@ -76,14 +75,16 @@ def _microdata_addresses(tree: Tree) -> Iterator[list[str | None]]:
         yield [squeezed(part.attr("content") or part.text)[:100].strip(", ") for part in parts if part]
 
 
-def properties(tree: Tree, meta: Meta, headers: Mapping[str, str], url: str, base: str) -> Iterator[tuple[str, object]]:
+def properties(
+    tree: Tree, meta: Meta, headers: Mapping[str, str], url: str, base: str, language: str
+) -> Iterator[tuple[str, object]]:
     """The metadata that `Document` has no field for, by predicate."""
     for name, spellings in rules.table("meta")["properties"].items():
         prefix, _, local = name.partition(":")
         yield from ((PREFIXES[prefix] + local, value) for value in meta.spelt(spellings))
     if site_name := meta.first("site_name"):
         yield KB + "siteName", site_name
-    changes = (read_date(value, "") for value in (*meta.values("modified"), *meta.stated("dateModified")))
+    changes = (read_date(value, language) for value in (*meta.values("modified"), *meta.stated("dateModified")))
     if modified := next(filter(None, changes), None):
         yield DCTERMS + "modified", modified
     if image := address(meta.first("preview_image"), base):
@@ -98,17 +99,13 @@ def _robots(meta: Meta) -> Iterator[str]:
     lists = [("", value) for value in meta.values("robots")]
     lists += [(name, value) for name in rules.table("meta")["crawler"] for value in meta.spelt([name])]
     for name, value in lists:
-        crawler = name.replace(".", "-")
-        for directive in filter(None, map(str.strip, re.split("[,;]", value.lower()))):
-            if match := _CRAWLER.fullmatch(directive):  # a header names its crawler before the first directive
-                crawler, directive = match.groups()
-            for word in [directive] if ":" in directive else directive.split():
-                yield f"{crawler}: {word}" if crawler else word
+        for crawler, directive in robots_directives(value, name.replace(".", "-")):
+            yield f"{crawler}: {directive}" if crawler else directive
 
 
 def _related(tree: Tree, headers: Mapping[str, str], url: str, base: str) -> Iterator[tuple[str, IRI]]:
-    links = [(link.attr("rel") or "", link.attr("href"), base) for link in tree.iter_elements("link")]
-    links += [(quoted or bare, href, url) for href, quoted, bare in _LINK_HEADER.findall(headers.get("link", ""))]
+    links = [(link.attr("rel") or "", link.attr("href"), base) for link in tree.select("link")]
+    links += [(parameters.get("rel", ""), href, url) for href, parameters in link_values(headers.get("link", ""))]
     for rel, href, against in links:
         kinds = rel.lower().split()
         for kind in kinds:

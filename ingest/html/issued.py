@@ -17,16 +17,15 @@ _IN_SCRIPT = re.compile(
 )
 _EITHER_ORDER = re.compile(r"\d\d?/\d\d?/")
 _DIGITS = re.compile(r"\d\d\d\d|\d[./]\d\d")
-_DATED = "time, [class*=date i], [class*=publish i], [class*=datum i], [class*=fecha i], [id*=date i]"
+_DATED = ", ".join(["time", rules.selector("date_classes", "[class*='PHRASE' i]"), "[id*=date i]"])
 _LONGEST_LINE = 200
 # These are added to a date's distance from the headline.
 _UNMARKED = 100
 _UPDATE = 3000
 
 
-def find_issued(page: Page, meta: Meta, url: str, language: str | None) -> date | None:
+def find_issued(page: Page, meta: Meta, url: str, language: str) -> date | None:
     """The date that the page states for machines, else the one in its URL, else one shown near its headline."""
-    language = (language or "").lower().replace("_", "-")
     stated = [(day, value) for value in _stated(page, meta) if (day := read_date(value, language))]
     local = chain(_in_url(url), _shown(page, language))
     if not stated:
@@ -65,7 +64,7 @@ def _in_url(url: str) -> Iterator[date]:
 
 
 def _in_scripts(page: Page, language: str) -> Iterator[date]:
-    for script in page.tree.iter_elements("script"):
+    for script in page.tree.select("script"):
         if (match := _IN_SCRIPT.search(script.text, 0, 20_000)) and (day := read_date(match[1], language)):
             yield day
 

@@ -121,11 +121,8 @@ def lay_out(tree: Tree) -> Layout:
     """The page's visible text and where its elements lie in it."""
     titles = (element for element in tree.iter_elements("title") if not element.closest("svg"))
     title = next((squeezed(element.text) for element in titles), "")
-    layout = (
-        _walk(tree.root, title, _hidden(tree))
-        if tree.root is not None
-        else Layout(title, title, [], [], {"heading": []})
-    )
+    assert tree.root is not None  # the parser adds the `html` element that a page lacks
+    layout = _walk(tree.root, title, _hidden(tree))
     for block in layout.blocks:
         block.size = block.end - block.start
         while block.box.end < block.end and block.box.parent:

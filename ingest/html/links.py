@@ -8,10 +8,9 @@ from ingest.document import Image, Link
 from ingest.html.layout import Layout, squeezed
 from ingest.html.tree import Element, Tree
 from ingest.markup import Span
-from ingest.urls import canonical
+from ingest.urls import address
 
 _HYPERLINKS = {"a": ("href", "a@href"), "area": ("href", "area@href"), "frame": ("src", "frame@src")}
-_LEADING_NOWHERE = ("#", "javascript:", "data:", "about:", "blob:", "vbscript:")
 # A script swaps the first three in for a stand-in `src` once the image scrolls into view.
 _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _PIXEL = ("0", "1", "1px")
@@ -19,14 +18,6 @@ _PIXEL = ("0", "1", "1px")
 _WINDOW_RULES = frozenset({"noopener", "noreferrer", "opener"})
 _EMBEDS = {"audio": "src", "embed": "src", "iframe": "src", "object": "data", "source": "src", "video": "src"}
 _REFRESH = re.compile(r"""[\d.]++[\s;,]++(?:url\s*=\s*)?+(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE)
-
-
-def address(reference: str | None, base: str) -> str | None:
-    """The canonical URL that an attribute leads to. None if it is invalid, a script, inline data or only a fragment."""
-    if not reference or not (reference := reference.strip(" \t\n\f\r")) or reference.startswith(_LEADING_NOWHERE):
-        return None
-    url = canonical(reference, base)
-    return None if url is None or url.startswith(_LEADING_NOWHERE) else url
 
 
 def hyperlinks(tree: Tree, url: str, base: str, layout: Layout, main: Sequence[Span]) -> list[Link]:
@@ -47,7 +38,11 @@ def hyperlinks(tree: Tree, url: str, base: str, layout: Layout, main: Sequence[S
             in_main = box is not None and bisect_left(edges, box.end) % 2 == 1
             found.append((target, words, position, rel, in_main))
     named = {link[0] for link in found if link[1]}
-    return [Link(*link) for link in dict.fromkeys(found) if link[1] or link[0] not in named]
+    return [
+        Link(target, words, position=position, rel=rel, in_main=in_main)
+        for target, words, position, rel, in_main in dict.fromkeys(found)
+        if words or target not in named
+    ]
 
 
 def refreshes(values: Iterable[str], base: str) -> list[Link]:
@@ -77,7 +72,7 @@ def images(tree: Tree, base: str) -> tuple[Image, ...]:
 
 def scripts(tree: Tree, base: str) -> tuple[str, ...]:
     """The URLs of external scripts."""
-    return _addresses((element.attr("src") for element in tree.iter_elements("script")), base)
+    return _addresses((element.attr("src") for element in tree.select("script")), base)
 
 
 def style_sheets(tree: Tree, base: str) -> tuple[str, ...]:
@@ -87,6 +82,8 @@ def style_sheets(tree: Tree, base: str) -> tuple[str, ...]:
 
 def embeds(tree: Tree, base: str) -> tuple[str, ...]:
     """The URLs of inline frames, video, audio and objects."""
+    if all(tree.select_one(tag) is None for tag in _EMBEDS):  # cheaper than a walk through the tree
+        return ()
     return _addresses((element.attr(_EMBEDS[element.tag]) for element in tree.iter_elements(_EMBEDS)), base)
 
 

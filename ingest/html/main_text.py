@@ -22,9 +22,7 @@ _HALVING_GAP = 3000  # an element counts half if it starts this far below the he
 _SENTENCE = 80
 _SHORT_TEXT = 1500
 _PARTS_OF_TEXT = HEADINGS | {"p", "ul", "ol", "li", "dl", "dd", "pre", "blockquote"}
-_DISCUSSION_URL = re.compile(
-    r"[/.](?:forums?|foros?|community|boards?|threads?|discussions?|questions|t)[/.]|topic\b|thread\."
-)
+_DISCUSSION_URL = re.compile(rf"[/.](?:{rules.any_of('forum_folders')}|t)[/.]|topic\b|thread\.")
 _DISCUSSION_TYPES = ("DiscussionForumPosting", "QAPage")
 
 

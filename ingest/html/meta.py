@@ -61,7 +61,7 @@ class Meta:
 def read_meta(tree: Tree, url: str, headers: Mapping[str, str], json_ld: Iterable[object]) -> Meta:
     """A page's META tags, the HTTP headers that can stand for them, and its JSON-LD."""
     tags: dict[str, list[str]] = {}
-    for element in tree.iter_elements("meta"):
+    for element in tree.select("meta"):
         if content := squeezed(element.attr("content")):
             given = [element.attr("name"), element.attr("property"), element.attr("http-equiv")]
             if (item := element.attr("itemprop")) and element.closest("head"):  # in the body it may be of anything
@@ -88,7 +88,7 @@ def key_of(text: str) -> str:
 
 def listed(value: object) -> list[Any]:
     """A JSON-LD property's values."""
-    return value if isinstance(value, list) else [] if value is None else [value]
+    return value if isinstance(value, list) else [value]
 
 
 def texts(value: object) -> list[str]:

@@ -38,7 +38,8 @@ def is_placeholder(title: str) -> bool:
     title = squeezed(title).lower()
     bare = title.strip("()[]<>{} ").rstrip("0123456789").rstrip("-_ ")
     is_file = bool(_FILE.fullmatch(title)) and (title.startswith("microsoft") or title.count(" ") < 3)
-    return not words_of(title) or bare in rules.phrases("placeholder_titles") or is_file
+    is_numbered = title[-1:].isdigit() and title.rstrip("0123456789") in rules.phrases("numbered_titles")
+    return not words_of(title) or bare in rules.phrases("placeholder_titles") or is_numbered or is_file
 
 
 def find_headline(layout: Layout, meta: Meta) -> Headline:
@@ -55,7 +56,9 @@ def find_headline(layout: Layout, meta: Meta) -> Headline:
     if not particular:  # a home page may have no other name than its site's
         return Headline(titles[0] if titles else None)
     size, key = len(particular[0]), key_of(particular[0])
-    shown = (b.box for b in layout.blocks if abs(b.size - size) < 4 and key_of(layout.text_of(b.box)) == key)
+    # A block's box may hold many other blocks, and even the whole page.
+    boxes = (b.box for b in layout.blocks if abs(b.size - size) < 4 and b.box.end - b.box.start < 2 * size + 20)
+    shown = (box for box in boxes if key_of(layout.text_of(box)) == key)
     return Headline(particular[0], next(shown, None))
 
 

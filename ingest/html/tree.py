@@ -9,11 +9,11 @@ from turbohtml import Element, Node, Text
 from ingest.limits import Limits
 from ingest.urls import canonical
 
-__all__ = ["Element", "Node", "Text", "Tree", "base_url", "check_depth", "parse"]
+__all__ = ["Element", "Node", "Text", "Tree", "base_url", "check_depth", "parse", "with_end_tags"]
 
 _DEEPEST = 512
 _XHTML = r"(?s).{0,3}<\?xml|.{0,300}?<html[^<>]{0,200}xmlns=.http://www.w3.org/1999/xhtml"
-_EMPTY_TAG = r"<(title|script|style|textarea|iframe|a)((?:\s+[\w:-]+=(?:\"[^\"<]*\"|'[^'<]*'))*+)\s*/>"
+_EMPTY_TAG = r"<(title|script|style|textarea|iframe|a%s)((?:\s+[\w:-]+\s*=\s*(?:\"[^\"<]*\"|'[^'<]*'))*+)\s*/>"
 _FORMATTING = frozenset({"b", "big", "center", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
 
 
@@ -24,7 +24,7 @@ def parse(data: bytes | str, charset: str | None = None) -> Tree:
     """
     try:
         tree = turbohtml.parse(
-            _with_end_tags(data),
+            with_end_tags(data) if _is_xhtml(data) else data,
             encoding=charset or None,
             detect_encoding=True,
             positions=False,
@@ -34,6 +34,8 @@ def parse(data: bytes | str, charset: str | None = None) -> Tree:
         if not charset:
             raise
         return parse(data)
+    if tree.select_one("template") is None:  # one tag is looked up in an index, where `iter_elements` walks the tree
+        return tree
     for template in reversed(list(tree.iter_elements("template"))):
         # A template is a pattern for scripts to fill in, unless it declares a shadow tree, which is shown.
         if template.attr("shadowrootmode") and len(template):
@@ -42,11 +44,19 @@ def parse(data: bytes | str, charset: str | None = None) -> Tree:
     return tree
 
 
-def _with_end_tags(data: bytes | str) -> bytes | str:
-    """XHTML may write `<title/>` or `<script/>`, which in HTML would swallow the rest of the page."""
+def _is_xhtml(data: bytes | str) -> bool:
+    return bool(re.match(_XHTML, data) if isinstance(data, str) else re.match(_XHTML.encode(), data))
+
+
+def with_end_tags(data: bytes | str, *more: str) -> bytes | str:
+    """XHTML may write `<title/>` or `<script/>`, which in HTML would swallow the rest of the page.
+
+    `more` names other elements to close.
+    """
+    empty_tag = _EMPTY_TAG % "".join(f"|{tag}" for tag in more)
     if isinstance(data, str):
-        return re.sub(_EMPTY_TAG, r"<\1\2></\1>", data) if re.match(_XHTML, data) else data
-    return re.sub(_EMPTY_TAG.encode(), rb"<\1\2></\1>", data) if re.match(_XHTML.encode(), data) else data
+        return re.sub(empty_tag, r"<\1\2></\1>", data)
+    return re.sub(empty_tag.encode(), rb"<\1\2></\1>", data)
 
 
 def check_depth(tree: Tree, limits: Limits) -> None:
@@ -63,8 +73,6 @@ def check_depth(tree: Tree, limits: Limits) -> None:
 
 def base_url(tree: Tree, url: str) -> str:
     """What the page's relative URLs are resolved against."""
-    for element in tree.iter_elements("base"):
-        if (href := element.attr("href")) is not None:
-            base = canonical(href, url)
-            return base if base and canonical(".", base) else url
-    return url
+    element = tree.select_one("base[href]")
+    base = canonical(element.attr("href") or "", url) if element is not None else None
+    return base if base and canonical(".", base) else url

@@ -5,16 +5,21 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import lru_cache
 
-_ALWAYS_TRIED = ("en", "de", "es", "pt", "fr")
+from ingest.html import rules
+
+# What a field that was never set reads as, on one system or another.
+UNSET_DATES = frozenset({*(date(year, 1, 1) for year in (1, 101, 1601, 1900, 1904, 1970)), date(1969, 12, 31)})
+
 _TRIED_IF_UNDECLARED = ("it", "nl", "pl", "ru", "tr", "uk")
 _NAME = r"[^\W\d_]{3,14}"
+_ORDINAL, _BEFORE_MONTH, _BEFORE_YEAR = map(rules.any_of, ("ordinals", "before_month", "before_year"))
 _DATE = re.compile(
     rf"""(?<!\d)(?:
         (?P<y1>[12]\d\d\d) (?:[-/]|\.\ ?|\s?[年년]\s?) (?P<m1>\d\d?) (?:[-/]|\.\ ?|\s?[月월]\s?) (?P<d1>\d\d?)
       | (?<![.\-/]) (?P<a2>\d\d?) (?P<mark>[-/]|\.\ ?) (?P<b2>\d\d?) (?P=mark) (?P<y2>[12]\d\d\d|\d\d(?![.\-/]\d))
-      | (?P<d3>\d\d?) (?:st|nd|rd|th|er|º)? [.,]? [\s\-/]? (?:de\ |of\ )? (?P<m3>{_NAME}) \.?,? [\s\-/] (?:del?\ )?
-        (?P<y3>[12]\d\d\d)
-      | \b(?P<m4>{_NAME}) \.?\s (?P<d4>\d\d?) (?:st|nd|rd|th)? (?:,\s?|\s) (?:de\ )? (?P<y4>[12]\d\d\d)
+      | (?P<d3>\d\d?) {_ORDINAL}? [.,]? [\s\-/]? (?:{_BEFORE_MONTH}\ )? (?P<m3>{_NAME}) \.?,? [\s\-/]
+        (?:{_BEFORE_YEAR}\ )? (?P<y3>[12]\d\d\d)
+      | \b(?P<m4>{_NAME}) \.?\s (?P<d4>\d\d?) {_ORDINAL}? (?:,\s?|\s) (?:{_BEFORE_YEAR}\ )? (?P<y4>[12]\d\d\d)
     )(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -25,7 +30,6 @@ _TIME = re.compile(
 )
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T.*|\d{4}|\d{6})?")
 _SINCE_1970 = re.compile(r"(1\d{9})(?:\d{3})?")
-_STAND_INS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1))
 
 
 def read_date(value: str, language: str) -> date | None:
@@ -47,8 +51,19 @@ def dates_in(text: str, language: str) -> Iterator[tuple[date, int, int]]:
             day = date(*_numbers(match, language))
         except (KeyError, ValueError):
             continue
-        if day not in _STAND_INS:
+        if day not in UNSET_DATES:
             yield day, match.start(), match.end()
+
+
+def is_month_or_weekday(word: str) -> bool:
+    """Whether a word names one in a language that has rules."""
+    from babel import Locale, localedata
+
+    word = word.lower()
+    known = filter(localedata.exists, rules.languages())
+    return word in _months("en") or any(
+        word in map(str.lower, Locale(code).days["format"]["wide"].values()) for code in known
+    )
 
 
 def _numbers(match: re.Match[str], language: str) -> tuple[int, int, int]:
@@ -60,7 +75,7 @@ def _numbers(match: re.Match[str], language: str) -> tuple[int, int, int]:
             if len(match["a2"] + match["b2"]) < 4 and match["mark"] != "/":
                 raise ValueError("more likely the number of a version")
             year += 2000 if year < 70 else 1900
-        if month > 12 or (day <= 12 and match["mark"][0] != "." and language in ("en", "en-us")):
+        if month > 12 or (day <= 12 and match["mark"][0] != "." and language in rules.phrases("month_first")):
             day, month = month, day
         return year, month, day
     name = (match["m3"] or match["m4"]).lower()
@@ -88,7 +103,7 @@ def _months(language: str) -> dict[str, int]:
     from babel import Locale, localedata
 
     months: dict[str, int] = {}
-    for code in (language, *_ALWAYS_TRIED) if language else (*_ALWAYS_TRIED, *_TRIED_IF_UNDECLARED):
+    for code in (language, *rules.languages()) if language else (*rules.languages(), *_TRIED_IF_UNDECLARED):
         if code.isascii() and code.isalpha() and len(code) <= 3 and localedata.exists(code):
             for context in Locale(code).months.values():
                 for width in ("wide", "abbreviated"):

@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ingest.media.names import BY_EXTENSION
-from ingest.media.prediction import Chances, Cues, chances, read_cues, split_url
+from ingest.media.prediction import Chances, Cues, chances, read_cues
+from ingest.urls import split_url
 
 _IDENTIFIER = re.compile(r"\d{3,}|[0-9a-f-]{16,}")
 _VARYING_VALUE = re.compile(r"=[^&=\d]*+\d[^&]*+")

@@ -1,4 +1,4 @@
-"""The names of media types: their synonyms, their extensions, and the patterns by which users ask for them."""
+"""The names of media types: their shares, their extensions, and the patterns by which users ask for them."""
 
 import re
 import tomllib
@@ -15,7 +15,6 @@ RARE_SHARE = 0.1
 _TYPES = tomllib.loads(files(__package__).joinpath("types.toml").read_text(encoding="utf-8"))
 SHARES: dict[str, float] = {name: entry.get("share", RARE_SHARE) for name, entry in _TYPES.items()}
 BY_EXTENSION = {extension: name for name, entry in _TYPES.items() for extension in entry.get("extensions", "").split()}
-_SYNONYMS = {synonym: name for name, entry in _TYPES.items() for synonym in entry.get("also", "").split()}
 
 _TOP_LEVELS = "application|audio|font|image|message|model|multipart|text|video"
 _NAME = re.compile(rf"(?:{_TOP_LEVELS}|binary)/[a-z0-9][a-z0-9!#$&^_.+-]{{0,126}}")
@@ -46,7 +45,7 @@ SHORT_NAMES = {
 def folded(header: str | None) -> str | None:
     """The type that a `Content-Type` header names, under its usual name; None if it names none."""
     name = fold((header or "").partition(",")[0].replace('"', ""))
-    return _SYNONYMS.get(name, name) if _NAME.fullmatch(name) else None
+    return name if _NAME.fullmatch(name) else None
 
 
 def top_level(media_type: str) -> str:
@@ -68,9 +67,6 @@ class TypeSet:
 
     def __contains__(self, media_type: str) -> bool:
         return not self.patterns.isdisjoint((media_type, top_level(media_type) + "/*", "*/*"))
-
-    def __or__(self, more: Iterable[str]) -> "TypeSet":
-        return TypeSet(self.patterns.union(more))
 
 
 def _patterns(name: str) -> Iterable[str]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ingest.media.names import BY_EXTENSION, HTML, RARE_SHARE, SHARES, TypeSet, folded
+from ingest.urls import split_url
 
 Chances = Mapping[str, float]
 """A probability for each media type."""
@@ -25,8 +26,6 @@ def _table(name: str) -> dict[str, Chances]:
 _EXTENSIONS = {cue: {name: _TRUST["extension"]} for cue, name in BY_EXTENSION.items()} | _table("extensions")
 _TOKENS, _POSITIONS, _HEADERS = _table("tokens"), _table("positions"), _table("headers")
 
-# RFC 3986, appendix B. Unlike `urlsplit`, it takes any string.
-_URL = re.compile(r"(?:[^:/?#]+:)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?")
 _WORD = re.compile(r"mp3|rss2|[a-z]+")
 _INNER_EXTENSION = re.compile(r"(?:\.|(?:format|fmt|fm|output|type|ext)=)([a-z0-9]{2,6})(?=[/&:@!?]|$)")
 _VERBS = {"action", "do", "mode", "op", "task", "type", "view"}
@@ -52,25 +51,19 @@ class Cues(NamedTuple):
     header: str = ""
 
 
-def guess_media_type(url: str, position: str | None = None, header: str | None = None) -> MediaTypeGuess:
+def guess_media_type(url: str, *, position: str | None = None, content_type: str | None = None) -> MediaTypeGuess:
     """Predict what the bytes behind a URL are, without fetching it.
 
-    `position` says where the link was, such as `a@href`, `img@src` or `link[rel=stylesheet]@href`, and `header`
-    is the `Content-Type` that the server sent.
+    `position` says where the link was, such as `a@href`, `img@src` or `link[rel=stylesheet]@href`, and
+    `content_type` is the header that the server sent.
     """
-    return likeliest(chances(read_cues(url, position, header)))
+    return likeliest(chances(read_cues(url, position, content_type)))
 
 
 def likeliest(given: Chances) -> MediaTypeGuess:
     """The type with the best chance."""
     media_type = max(given, key=given.__getitem__)
     return MediaTypeGuess(media_type, given[media_type])
-
-
-def split_url(url: str) -> tuple[str, str, str]:
-    """A URL's host, path and query."""
-    host, path, query = _URL.findall(url)[0]
-    return host, path, query
 
 
 def read_cues(url: str, position: str | None = None, header: str | None = None) -> Cues:

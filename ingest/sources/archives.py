@@ -6,10 +6,10 @@ https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import IO
 
-from ingest.capture import Capture, Unreadable
+from ingest.capture import Capture, Unreadable, read_time
 from ingest.limits import Limits
 from ingest.sources import responses
 from ingest.sources.stream import GZIP, Stream
@@ -164,7 +164,6 @@ def to_capture(
 
 def _date(text: str) -> datetime | None:
     try:
-        date = datetime.fromisoformat(text)
-        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+        return read_time(text)
     except (ValueError, OverflowError):
         return None

@@ -62,9 +62,7 @@ def _lines(file: IO[bytes], longest: int) -> Iterator[str]:
 
 def _capture(line: str) -> Capture:
     if _SURROGATE.search(line):
-        from ingest.encoding import decode
-
-        line = decode(line.encode("utf-8", "surrogateescape"), "windows-1252")
+        raise DocumentError("corrupt", "the line is not UTF-8, perhaps Windows-1252; save the file as UTF-8")
     try:
         record = json.loads(line, strict=False)
     except RecursionError:

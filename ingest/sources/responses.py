@@ -11,6 +11,7 @@ from typing import Literal
 
 import brotli
 
+from ingest.http_fields import combined
 from ingest.limits import Limits
 from ontology.errors import DocumentError
 
@@ -37,13 +38,13 @@ def split(message: bytes) -> tuple[int, dict[str, str], bytes]:
 
 
 def parse_fields(header: bytes) -> dict[str, str]:
-    """The fields after a header's first line, by lower-case name. Of a repeated field, the last counts."""
-    fields = {}
+    """The fields after a header's first line, by lower-case name."""
+    fields = []
     for line in re.sub(rb"\r?\n[ \t]+", b" ", header).split(b"\n")[1:]:
         name, colon, value = line.partition(b":")
         if colon:
-            fields[name.strip().lower().decode("latin-1")] = value.strip().decode("utf-8", "replace")
-    return fields
+            fields.append((name.strip().lower().decode("latin-1"), value.strip().decode("utf-8", "replace")))
+    return combined(fields)
 
 
 def kind_of(status: int | None, headers: Mapping[str, str]) -> Literal["content", "redirect", "revisit", "error"]:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from http.client import HTTPException, HTTPResponse
 from http.cookiejar import CookieJar
-from importlib.metadata import version
 from tempfile import SpooledTemporaryFile
 from typing import IO
 from urllib.error import URLError
 
 from ingest.capture import Capture, Unreadable
+from ingest.http_fields import combined, default_user_agent
 from ingest.limits import Limits
 from ingest.sources import responses
 from ingest.sources.containers import is_container, read_container
@@ -36,11 +36,11 @@ def _follow(url: str, limits: Limits) -> Iterator[Capture | Unreadable]:
     for handler in (urllib.request.ProxyHandler(), urllib.request.HTTPHandler(), urllib.request.HTTPSHandler()):
         opener.add_handler(handler)
     opener.add_handler(urllib.request.HTTPCookieProcessor(CookieJar()))
-    opener.addheaders = [("User-Agent", f"webcat-kb/{version('webcat-kb')}"), ("Accept", "*/*")]
+    opener.addheaders = [("User-Agent", default_user_agent()), ("Accept", "*/*")]
     try:
         for _ in range(_MOST_REDIRECTS + 1):
             with opener.open(canonical(url) or url, timeout=limits.seconds) as response:
-                headers = {name.lower(): _field(value) for name, value in response.getheaders()}
+                headers = combined((name.lower(), _field(value)) for name, value in response.getheaders())
                 kind = responses.kind_of(response.status, headers)
                 capture = Capture(url, kind=kind, status=response.status, headers=headers)
                 if kind == "content":

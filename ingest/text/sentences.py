@@ -34,6 +34,8 @@ def tokenize(text: str, language: str | None = None, markup: Markup | str | None
     `language` is any BCP 47 tag, or None. `markup` is a document's `kb:markup`: with it, a block, title or heading
     ends a sentence, and a change of markup ends a token. A blank line always ends a sentence.
     """
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}")
     text, runs, rules = str(text), as_markup(markup), rules_for(language)
     blank_lines = (match.start() for match in _BLANK_LINE.finditer(text))
     edges = {0, len(text), *runs.ends, *chain(*runs.title, *runs.heading), *blank_lines}

@@ -70,7 +70,8 @@ def limits(command: Command) -> Command:
     def with_limits(
         *args: Any, max_size: int, max_decompressed: int, max_nesting: int, max_seconds: float, **kwargs: Any
     ) -> None:
-        command(*args, limits=Limits(max_size, max_decompressed, max_nesting, max_seconds), **kwargs)
+        given = Limits(size=max_size, decompressed=max_decompressed, nesting=max_nesting, seconds=max_seconds)
+        command(*args, limits=given, **kwargs)
 
     return with_limits
 

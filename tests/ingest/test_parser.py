@@ -64,9 +64,29 @@ def test_markdown():
     assert [(link.target, link.text) for link in document.links] == [("https://example.org/porto_(city)", "Porto")]
 
 
+def test_markdown_code_and_links_that_lead_nowhere():
+    text = b"```sh\n# comment\n[a](b)\n```\n# Wine\n[x](#a) [y](javascript:go())\n~~~\n# never closed"
+    document = parse(text, URL + ".md").document
+    assert ([document.text[start:end] for start, end in document.markup.heading], document.links) == (["Wine"], ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_outranks_the_servers_charset(encoding):
+    assert parse(TEXT.encode(encoding), headers={"content-type": "text/plain; charset=latin1"}).document.text == TEXT
+
+
+@pytest.mark.parametrize(
+    ("limit", "error"), [({"size": -1}, Error), ({"seconds": 0}, Error), ({"nesting": "x"}, TypeError)]
+)
+def test_a_limit_is_a_positive_number(limit, error):
+    with pytest.raises(error, match=next(iter(limit))):
+        Limits(**limit)
+
+
 def test_any_other_file_gets_its_type_size_and_digest():
     parsed = parse(b"GIF89a\0\0", "HTTPS://Example.org:443/a/../page#top")
-    assert (parsed.iri, parsed.media_type, parsed.document.text) == (URL, "image/gif", "")
+    assert parsed.document.text == ""
+    assert f'<{URL}> <http://purl.org/dc/terms/format> "image/gif"'.encode() in parsed.nquads
     assert parser.digest(b"GIF89a\0\0").encode() in parsed.nquads
     assert b'#size> "8"' in parsed.nquads
 
@@ -106,19 +126,44 @@ def install(tmp_path, monkeypatch, request):
 
 def test_a_users_converter_wins_and_changes_the_version(install):
     before = parser.version()
-    install("def convert(self, content): return kb.Document('mine', links=(kb.Link('a b'), kb.Link('http://')))")
+    install("def convert(self, content): return kb.Document(text='mine', links=(kb.Link('a b'), kb.Link('http://')))")
     document = parse(b"text").document
     assert (document.text, [link.target for link in document.links]) == ("mine", ["https://example.org/a%20b"])
     assert len({before, parser.version(), parser.version(lean=True)}) == 3
 
 
 @pytest.mark.parametrize(
-    ("result", "message"), [("1 / 0", "ZeroDivisionError"), ("'text'", "must return a kb.Document")]
+    ("result", "message"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("'text'", "must return a kb.Document"),
+        ("kb.Document(authors='Ana')", "Mine's authors must be a tuple of str"),
+        ("kb.Document(text=b'Ana')", "Mine's text must be of type str"),
+        ("kb.Document(properties=(('colour', 'red'),))", "'colour'.*must be a full IRI"),
+        ("kb.Document(properties=(('urn:colour', ['red']),))", "a list cannot be written"),
+        ("kb.Document(markup=kb.Markup(ends=(9,)))", "must lie within its text"),
+    ],
 )
 def test_a_crash_fails_one_document(install, result, message):
     install(f"def convert(self, content): return {result}")
     with pytest.raises(DocumentError, match=f"converter crashed.*{message}"):
         parse(b"text")
+
+
+def test_a_users_converter_may_give_relative_urls(install):
+    fields = "images=[kb.Image('i')], scripts=['s'], style_sheets=['c'], embeds=['e']"
+    install(f"def convert(self, content): return kb.Document({fields})")
+    found = parse(b"text").document
+    urls = [found.images[0].url, *found.scripts, *found.style_sheets, *found.embeds]
+    assert urls == [f"https://example.org/{name}" for name in "isce"]
+
+
+def test_the_header_finds_a_converter_where_the_bytes_tell_nothing(install):
+    install("media_types = ('text/calendar',)\n    def convert(self, c): return kb.Document(title=c.media_type)")
+    served = {"content-type": "Text/Calendar; charset=utf-8"}
+    assert parse(b"BEGIN:VCALENDAR", headers=served).document.title == "text/calendar"
+    assert parse(b"<title>Gone</title>", headers=served).document.title == "Gone"
+    assert parse(b"Not found", headers={"content-type": "application/pdf"}).document.text == "Not found"
 
 
 def test_a_broken_plug_in_is_named(install):

@@ -19,7 +19,7 @@ DOCUMENT = Document(
     title="Harvest",
     authors=("Ana Reis", "Rui Sá"),
     issued=date(2026, 9, 14),
-    links=(MENU, MENU, Link("https://example.org/porto", "Porto", "area@href", "nofollow")),
+    links=(MENU, MENU, Link("https://example.org/porto", "Porto", position="area@href", rel="nofollow")),
     images=(Image("https://example.org/a.png", "A vine"),),
     scripts=("https://example.org/a.js",),
     claims=(Triple(BlankNode(), NAME, Literal("Harvest")),),

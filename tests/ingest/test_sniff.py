@@ -1,4 +1,6 @@
 import gzip
+import io
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -52,3 +54,10 @@ def test_the_bytes_decide(body, header, name, expected):
 )
 def test_anything_has_a_type(start, rest):
     assert media_type(start + rest).count("/") == 1
+
+
+@pytest.mark.parametrize("name", ["ppt/talk.txt", "word/list.xml", "xl/shirt.jpg"])
+def test_a_folders_name_makes_no_office_file(name):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as package:
+        package.writestr(name, "text")
+    assert media_type(file.getvalue()) == "application/zip"

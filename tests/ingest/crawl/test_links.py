@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ingest.crawl import links
+from ingest.http_fields import combined
 from ingest.limits import Limits
 
 BASE = "https://example.org/d/"
@@ -41,7 +42,7 @@ def test_feeds_and_sitemaps_as_they_are_found():
 
 def test_link_headers():
     value = '<a>; rel=meta; title="x, y", <b>; rel="alternate"; type="text/turtle"'
-    assert links.header_leads([value], BASE) == [
+    assert links.header_leads(value, BASE) == [
         (BASE + "a", "link[rel=meta]@href", ""),
         (BASE + "b", "link[rel=alternate]@href", "text/turtle"),
     ]
@@ -55,5 +56,7 @@ def test_any_srcset_gives_its_candidates(names, descriptor):
 
 @given(st.text('<>;,="a: \\'))
 def test_any_header_is_read(value):
-    assert all(lead.url.startswith(("https:", "a")) for lead in links.header_leads([value], BASE))
-    assert "noindex" in links.header_directives([value, "noindex"], "bot")
+    assert all(lead.url.startswith(("https:", "a")) for lead in links.header_leads(value, BASE))
+    assert "noindex" in links.directives_for(
+        combined([("x-robots-tag", value), ("x-robots-tag", "noindex")])["x-robots-tag"], "bot"
+    )

@@ -56,7 +56,7 @@ def test_the_public_samples(shared):
         body = (shared / "documents" / "files" / name).read_bytes()
         parsed = parse(Capture("https://example.org/", body), limits=Limits())
         document = parsed.document
-        assert parsed.media_type == expected["media_type"], name
+        assert f'/format> "{expected["media_type"]}"'.encode() in parsed.nquads, name
         assert all(phrase in document.text for phrase in expected.get("must_contain", [])), name
         assert list(document.authors) == expected.get("authors", list(document.authors)), name
         assert str(document.issued).startswith(expected.get("created", "")), name

@@ -82,3 +82,41 @@ def test_deep_nesting_is_refused(convert):
 def test_mangled_feeds_are_read(convert, feed, start, length, noise):
     document = convert(feed[:start] + noise + feed[start + length :])
     assert not document.text or document.markup.ends[-1] == len(document.text)
+
+
+def test_a_stray_byte_spoils_only_itself(convert):
+    feed = '<?xml version="1.0" encoding="utf-8"?><rss><channel><title>Pão d?água</title></channel></rss>'
+    document = convert(feed.encode().replace(b"d?", b"d\x92"))
+    assert document.title == "Pão d\ufffdágua"
+    assert document.problems[0].startswith("wrong encoding")
+
+
+@pytest.mark.parametrize(
+    ("given", "text"),
+    [("&#x8;", " "), ("&#8;", " "), ("&#x110000;", " "), ("&#xD83D;", "\ufffd"), ("&#55357;&#xDE00;&#60;", "😀<")],
+)
+def test_a_forbidden_character_reference_loses_no_item(convert, given, text):
+    document = convert(f"<rss><channel><title>a{given}b</title><item><title>Two</title></item></channel></rss>")
+    assert (document.text, document.problems) == (f"a{text}b\nTwo", ())
+
+
+def test_an_undeclared_prefix_loses_no_item(convert):
+    document = convert(
+        '<rss a:b="c"><channel><dc:creator>Ana</dc:creator><item><title>Two</title></item></channel></rss>'
+    )
+    assert (document.text, document.authors, document.problems) == ("Two", ("Ana",), ())
+
+
+def test_an_entry_keeps_its_images_and_link_types(convert):
+    document = convert(
+        RSS.replace('href="porto">', 'href="porto" rel="nofollow"><img src="a.png" alt="Vine">').encode("latin-1")
+    )
+    assert [link.rel for link in document.links] == ["", "nofollow", ""]
+    assert [(image.url, image.alt_text) for image in document.images] == [("https://example.org/dir/a.png", "Vine")]
+
+
+@pytest.mark.parametrize(
+    "unset", ["Thu, 01 Jan 1970 00:00:00 GMT", "Mon, 01 Jan 0001 00:00:00 +0000", "19700101T000000Z"]
+)
+def test_an_unset_date_is_none(convert, unset):
+    assert convert(f"<rss><channel><pubDate>{unset}</pubDate></channel></rss>").issued is None

@@ -25,7 +25,8 @@ def test_triples_become_claims_in_the_documents_own_graph(syntax, encoding):
     graph = NamedNode("urn:webcat:graph:parser") if syntax.supports_datasets else None
     text = serialize([Quad(*TITLE, graph)], format=syntax, prefixes={"dct": "http://purl.org/dc/terms/"}).decode()
     parsed = parse(Capture(URL, text.encode(encoding)), limits=Limits())
-    assert (parsed.media_type, parsed.document.claims, parsed.document.title) == (syntax.media_type, (TITLE,), "Régua")
+    assert (parsed.document.claims, parsed.document.title) == ((TITLE,), "Régua")
+    assert f'/format> "{syntax.media_type}"'.encode() in parsed.nquads
     assert f"{TITLE} <{URL}> .".encode() in parsed.nquads
 
 

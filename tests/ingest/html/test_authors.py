@@ -55,3 +55,17 @@ def test_each_author_is_a_value(read, body):
 )
 def test_what_is_no_byline(read, body, markup):
     assert read(f"<h1>Harvest</h1>{markup}{body}").authors == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("By Marine le Pen", "Marine le Pen"),
+        ("Por Nawal el Saadawi el 3 de mayo", "Nawal el Saadawi"),
+        ("Par Ana Reis le Lundi 4 mai", "Ana Reis"),
+        ("By Ana Reis in Lisbon", "Ana Reis"),
+        ("By Łukasz Nowak", "Łukasz Nowak"),
+    ],
+)
+def test_where_a_name_starts_and_ends(read, body, line, name):
+    assert read(f"<h1>Harvest</h1><p>{line}</p>{body}").authors == (name,)

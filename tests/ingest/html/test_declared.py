@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from ingest.sources.responses import parse_fields
 from ontology.namespaces import DCTERMS, KB
 
 
@@ -76,3 +77,19 @@ def test_related_urls_from_links_and_headers(read):
     assert values(document, KB + "canonical") == ["https://example.org/douro"]
     assert values(document, KB + "alternate") == ["https://example.org/pt/douro", "https://example.org/feed"]
     assert values(document, KB + "describedBy") == ["https://example.org/foaf.rdf"]
+
+
+def test_repeated_header_fields_all_count(read):
+    headers = parse_fields(
+        b"HTTP/1.1 200 OK\nLink: </a>; rel=alternate\nLink: </b>; rel=alternate\n"
+        b"X-Robots-Tag: bingbot: none\nX-Robots-Tag: noarchive"
+    )
+    document = read("<p>", headers=headers)
+    assert values(document, KB + "alternate") == ["https://example.org/a", "https://example.org/b"]
+    assert values(document, KB + "robots") == ["bingbot: none", "noarchive"]
+
+
+@pytest.mark.parametrize(("language", "day"), [("en-US", date(2026, 3, 4)), ("pt", date(2026, 4, 3))])
+def test_the_date_of_change_follows_the_language(read, language, day):
+    document = read(f"<html lang={language}><meta name=dc.date.modified content=03/04/2026>")
+    assert values(document, DCTERMS + "modified") == [day]

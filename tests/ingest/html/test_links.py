@@ -13,7 +13,7 @@ def test_links_are_canonical_and_have_their_text(read):
         Link("http://example.com/porto", "old Porto", rel="nofollow ugc"),
         Link("https://example.org/wine/red%20wine.html", "Red"),
         Link("mailto:a@b.pt", "us"),
-        Link("https://example.org/map", "Map", "area@href", in_main=False),
+        Link("https://example.org/map", "Map", position="area@href", in_main=False),
     )
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from ingest.html.layout import Layout
 from ingest.html.titles import is_placeholder
 
 HEADLINE = "Harvest in the Douro"
@@ -28,7 +29,8 @@ def test_the_headline(read, page):
 
 
 @pytest.mark.parametrize(
-    "title", ["Porto - Lisbon in three hours", "Example", "Node.js", "How to write index.html by hand"]
+    "title",
+    ["Porto - Lisbon in three hours", "Example", "Pasta", "Book 1", "Node.js", "How to write index.html by hand"],
 )
 def test_a_title_is_otherwise_left_whole(read, title):
     assert read(f"<title>{title}</title>").title == title
@@ -43,6 +45,7 @@ def test_a_title_is_otherwise_left_whole(read, title):
         "Documento sem título",
         "Unbenanntes Dokument",
         "Slide 1",
+        "Pasta1",
         "--",
         "Microsoft Word - my final draft.doc",
         "report.docx",
@@ -57,3 +60,11 @@ def test_a_placeholder_is_no_title(read, title):
 @pytest.mark.parametrize("title", ["1984", "Untitled: a memoir", "The title of the book"])
 def test_what_only_looks_like_a_placeholder(title):
     assert not is_placeholder(title)
+
+
+def test_the_whole_page_is_not_read_for_each_of_its_lines(read, monkeypatch):
+    sizes, text_of = [], Layout.text_of
+    monkeypatch.setattr(Layout, "text_of", lambda self, box: sizes.append(box.end - box.start) or text_of(self, box))
+    page = "<title>Parish records of Avila</title>" + "Entry number 0001 of list<br><br>" * 50
+    assert read(page).title == "Parish records of Avila"
+    assert sum(sizes) < len(page)

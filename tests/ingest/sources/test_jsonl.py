@@ -26,7 +26,7 @@ def lines(read, tmp_path):
 @pytest.mark.parametrize(
     "data",
     [
-        *(LINES.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        *(LINES.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be")),
         LINES.replace("\n", "\r\n\r\n"),
         "\n" + LINES.strip(),
         gzip.compress(LINES.encode(), mtime=0),
@@ -34,6 +34,11 @@ def lines(read, tmp_path):
 )
 def test_files_as_people_save_them(lines, data, name):
     assert lines(data, name) == CAPTURES
+
+
+def test_a_line_in_another_encoding_is_reported(lines):
+    bad, rest = lines(LINES.encode("cp1252"))
+    assert ("save the file as UTF-8" in bad.detail, rest) == (True, CAPTURES[1])
 
 
 def test_other_json_is_one_document(lines):

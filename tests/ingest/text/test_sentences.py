@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ingest.markup import Markup
 from ingest.text import tokenize
+from ontology.errors import Error
 
 
 def words(text, language="en", markup=None):
@@ -96,3 +97,15 @@ def test_accuracy_on_treebanks(shared, language, floor):
             found |= {(number, sentence.start, sentence.end) for sentence in tokenize(record["text"], language)}
             gold |= {(number, *span) for span in record["sentences"]}
     assert 2 * len(found & gold) / (len(found) + len(gold)) >= floor
+
+
+@pytest.mark.parametrize("text", [None, b"Hi"])
+def test_only_a_string_is_text(text):
+    with pytest.raises(TypeError, match="must be a str"):
+        tokenize(text)
+
+
+@pytest.mark.parametrize("markup", ["<b>", "bold", "b1", "x1,2"])
+def test_what_is_no_markup(markup):
+    with pytest.raises(Error, match="is not markup"):
+        tokenize("Hi", markup=markup)
