@@ -12,8 +12,6 @@ from ingest.urls import canonical, split_url, typed_url
 from ontology.errors import Error
 from ontology.values import digest
 
-__all__ = ["DEFAULT_WANT", "Settings", "default_user_agent", "seed_url", "site_url"]
-
 DEFAULT_WANT = ("pages", "documents", "feeds", "rdf")
 _HOST_FIRST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)+(?::\d+)?|[\w-]+:\d+|localhost)(?:[/?#]|$)")
 

@@ -49,7 +49,8 @@ class Crawling(Handle):
         """
         from ingest import parser
         from ingest.crawl.run import start
-        from ingest.crawl.settings import DEFAULT_WANT, Settings, default_user_agent, seed_url, site_url
+        from ingest.crawl.settings import DEFAULT_WANT, Settings, seed_url, site_url
+        from ingest.http_fields import default_user_agent
         from ingest.limits import Limits
         from ingest.media.names import TypeSet
         from kb.ingestion import Ingestion, Options
