@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -27,6 +28,8 @@ _log = logging.getLogger("kb")
 # A fresh interpreter, unlike a fork, inherits no open store, and unlike `multiprocessing` it does not run the user's
 # script again. Its arguments are the connection's descriptor and the parent's import path.
 _START = "import sys; sys.path[:] = sys.argv[2:]; from kb.workers import serve; serve(int(sys.argv[1]))"
+_LONG_JOB_SECONDS = 60
+"""After a job this long a new process costs little, and it is rid of that job's caches."""
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 
 
@@ -81,11 +84,12 @@ class LocalWorkers:
 
 
 class Worker:
-    """One process, replaced when it dies."""
+    """One process, replaced when it dies and after a long job."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._job: object = None
+        self._job_start = 0.0
         self._is_closed = False
 
     def run(self, job: Callable[[Item], Result], item: Item, seconds: float) -> Result:
@@ -110,7 +114,10 @@ class Worker:
         raise Error("the workers were stopped")
 
     def _take_up(self, job: object) -> None:
-        self._job = None
+        if self._process and time.monotonic() - self._job_start > _LONG_JOB_SECONDS:
+            self._process.kill()
+            self._reap()
+        self._job, self._job_start = None, time.monotonic()
         if self._process is None:
             self._connection, theirs = Pipe()
             with theirs:
