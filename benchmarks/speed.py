@@ -3,7 +3,7 @@
     python benchmarks/speed.py [PART...] [--work DIR] [--pages 50000] [--largest BYTES] [--miner NAME]
 
 The parts are ingest, geo, cores, size, start and scale; with none named, all run. `scale` takes over an hour and
-30 GB in the work folder. It needs the extra `benchmark`, spaCy's en_core_web_sm, Linux and a quiet machine.
+20 GB in the work folder. It needs the extra `benchmark`, spaCy's en_core_web_sm, Linux and a quiet machine.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import median_low
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from typing import NamedTuple
@@ -110,12 +111,14 @@ class Bench:
         return self.work / name
 
     def median(self, measure: Callable[[], Cost], times: int = 1) -> Cost:
-        costs = sorted(measure() for _ in range(self.repeat * times))
-        return costs[len(costs) // 2]
+        return median_low(measure() for _ in range(self.repeat * times))
 
-    def kb(self, store: Path, *arguments: object, cores: int | None = None) -> Cost:
+    def once(self, store: Path, *arguments: object, cores: int | None = None) -> Cost:
         """A command on a fresh copy of a store."""
-        return self.median(lambda: run(KB, "--store", self.copy(store), *arguments, cores=cores))
+        return run(KB, "--store", self.copy(store), *arguments, cores=cores)
+
+    def kb(self, store: Path, *arguments: object) -> Cost:
+        return self.median(lambda: self.once(store, *arguments))
 
     def ingest(self) -> None:
         ours = self.kb(self.empty, "ingest", self.archive, "--workers", 1)
@@ -130,7 +133,9 @@ class Bench:
 
     def cores(self) -> None:
         for store, *arguments in ((self.empty, "ingest", self.archive), (self.ingested, "mine", "--miner", "geo")):
-            two, one = (self.kb(store, *arguments, cores=cores) for cores in (2, 1))
+            # Taking turns spreads any other load on the machine over both.
+            turns = [[self.once(store, *arguments, cores=cores) for cores in (2, 1)] for _ in range(self.repeat)]
+            two, one = map(median_low, zip(*turns, strict=True))
             compare(f"kb {arguments[0]} on two cores", two, "on one", one)
 
     def size(self) -> None:

@@ -3,7 +3,7 @@
 import time
 
 FIRST_SECONDS = 30.0
-MOST_SECONDS = 60.0
+MOST_SECONDS = 120.0
 MOST_BYTES = 100_000_000
 
 
@@ -11,10 +11,11 @@ class Pace:
     """Commits come early, so that there is soon something to query, and then ever more seldom.
 
     After each one Oxigraph merges the new files with much of the store, so a few large batches cost far less than
-    many small ones. A kill loses at most a minute's work.
+    many small ones. A kill loses at most two minutes' work.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, share: float = 1) -> None:
+        self._most_bytes = share * MOST_BYTES
         self._start = self._last = time.monotonic()
         self._least_seconds = FIRST_SECONDS
         self._waiting = 0
@@ -29,7 +30,7 @@ class Pace:
 
     def is_due(self) -> bool:
         interval = min(MOST_SECONDS, max(self._least_seconds, self._last - self._start))
-        return self._waiting >= MOST_BYTES or (self._waiting > 0 and time.monotonic() - self._last > interval)
+        return self._waiting >= self._most_bytes or (self._waiting > 0 and time.monotonic() - self._last > interval)
 
     def restart(self) -> None:
         self._waiting = 0

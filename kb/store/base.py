@@ -37,6 +37,8 @@ class Batch:
     """N-Quads, one a line. Blank nodes keep their labels."""
     seals: list[bytes] = field(default_factory=list)
     """More N-Quads."""
+    can_wait: bool = False
+    """The cores have other work meanwhile, so a cheap load is better than a quick one."""
 
     def __bool__(self) -> bool:
         deletions = (*self.unsealed.values(), *self.orphans.values(), *self.forgotten.values())

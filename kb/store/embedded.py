@@ -151,7 +151,7 @@ class EmbeddedWriter(EmbeddedStore):
             return
         with self._writing():
             self._delete(batch)
-            self._load([*batch.added, *batch.seals])
+            load(self.oxigraph, [*batch.added, *batch.seals], self._threads_for(batch))
         self.publish()
 
     def _delete(self, batch: Batch) -> None:
@@ -166,9 +166,11 @@ class EmbeddedWriter(EmbeddedStore):
                 values = " ".join(map(str, _nodes(subjects)))
                 self.oxigraph.update(f"DELETE {{ {quad} }} WHERE {{ VALUES ?s {{ {values} }} {quad} }}")
 
-    def _load(self, chunks: Sequence[bytes]) -> None:
-        is_first = folder.newest(self.path) is None  # a single part goes straight to the last level, with no merge
-        load(self.oxigraph, chunks, threads=1 if is_first else cores())
+    def _threads_for(self, batch: Batch) -> int:
+        """Each thread writes a set of files, and every second set costs a merge."""
+        if folder.newest(self.path) is None:  # a single set goes straight to the last level
+            return 1
+        return max(1, cores() // 2) if batch.can_wait else cores()
 
     def publish(self) -> None:
         """Commit the private copy as it stands."""
