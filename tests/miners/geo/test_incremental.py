@@ -12,7 +12,7 @@ import kb
 from kb import workers
 from kb.mining import runner
 from kb.store.embedded import EmbeddedStore, EmbeddedWriter
-from miners import links
+from miners import documents
 from miners.geo import Geo, inbound
 from miners.nepotism import Nepotism, verdicts
 from miners.rank import Rank
@@ -78,7 +78,7 @@ def small_web(monkeypatch):
     """Scales the thresholds down to a web of 16 URLs, where every change would otherwise count as large."""
     monkeypatch.setattr(workers, "LocalWorkers", InProcess)
     monkeypatch.setattr(runner, "_QUEUED_BATCHES", 2)  # few batches
-    monkeypatch.setattr(links, "LARGE_CHANGE", 100)
+    monkeypatch.setattr(documents, "_LARGE_SHARE", 100)
     monkeypatch.setattr(verdicts, "REPEATS_OUTSIDE_MAIN", 2)
     monkeypatch.setattr(verdicts, "REPEATS_IN_MAIN", 3)
     monkeypatch.setattr(inbound, "SITES", 2)
