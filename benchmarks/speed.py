@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import median_low
 from tempfile import TemporaryDirectory
@@ -110,32 +110,30 @@ class Bench:
             kb.KnowledgeBase(store).backup(self.work / name)
         return self.work / name
 
-    def median(self, measure: Callable[[], Cost], times: int = 1) -> Cost:
-        return median_low(measure() for _ in range(self.repeat * times))
+    def medians(self, *measures: Callable[[], Cost], times: int = 1) -> list[Cost]:
+        """They take turns, which spreads any other load on the machine over all of them."""
+        turns = [[measure() for measure in measures] for _ in range(self.repeat * times)]
+        return list(map(median_low, zip(*turns, strict=True)))
 
-    def once(self, store: Path, *arguments: object, cores: int | None = None) -> Cost:
+    def kb(self, store: Path, *arguments: object, cores: int | None = None) -> Callable[[], Cost]:
         """A command on a fresh copy of a store."""
-        return run(KB, "--store", self.copy(store), *arguments, cores=cores)
-
-    def kb(self, store: Path, *arguments: object) -> Cost:
-        return self.median(lambda: self.once(store, *arguments))
+        return lambda: run(KB, "--store", self.copy(store), *arguments, cores=cores)
 
     def ingest(self) -> None:
-        ours = self.kb(self.empty, "ingest", self.archive, "--workers", 1)
-        peers = run(sys.executable, "-c", PEERS, self.archive)
-        compare(f"kb ingest --workers 1, {self.count} pages", ours, "trafilatura and extruct", peers)
+        peers = partial(run, sys.executable, "-c", PEERS, self.archive)
+        ours, theirs = self.medians(self.kb(self.empty, "ingest", self.archive, "--workers", 1), peers)
+        compare(f"kb ingest --workers 1, {self.count} pages", ours, "trafilatura and extruct", theirs)
 
     def geo(self) -> None:
         rows = kb.KnowledgeBase(self.ingested).query("SELECT ?text { GRAPH graph:parser { ?doc kb:text ?text } }")
         (self.work / "texts.json").write_text(json.dumps([row["text"] for row in rows]))
-        ours = self.kb(self.ingested, "mine", "--miner", "geo")
-        compare("kb mine --miner geo", ours, "spaCy", run(sys.executable, "-c", SPACY, self.work / "texts.json"))
+        spacy = partial(run, sys.executable, "-c", SPACY, self.work / "texts.json")
+        ours, theirs = self.medians(self.kb(self.ingested, "mine", "--miner", "geo"), spacy)
+        compare("kb mine --miner geo", ours, "spaCy", theirs)
 
     def cores(self) -> None:
         for store, *arguments in ((self.empty, "ingest", self.archive), (self.ingested, "mine", "--miner", "geo")):
-            # Taking turns spreads any other load on the machine over both.
-            turns = [[self.once(store, *arguments, cores=cores) for cores in (2, 1)] for _ in range(self.repeat)]
-            two, one = map(median_low, zip(*turns, strict=True))
+            two, one = self.medians(*(self.kb(store, *arguments, cores=cores) for cores in (2, 1)))
             compare(f"kb {arguments[0]} on two cores", two, "on one", one)
 
     def size(self) -> None:
@@ -149,8 +147,10 @@ class Bench:
     def start(self) -> None:
         query = ("--store", self.ingested, "query", "SELECT ?title { ?doc dcterms:title ?title } LIMIT 3")
         commands = {"import rdflib": (sys.executable, "-c", "import rdflib"), "kb --help": (KB, "--help")}
-        for name, command in (commands | {"a small kb query": (KB, *query)}).items():
-            print(f"{name}: {1000 * self.median(lambda command=command: run(*command), times=5).wall:.0f} ms")
+        commands |= {"a small kb query": (KB, *query)}
+        costs = self.medians(*(partial(run, *command) for command in commands.values()), times=5)
+        for name, cost in zip(commands, costs, strict=True):
+            print(f"{name}: {1000 * cost.wall:.0f} ms")
 
     def scale(self) -> None:
         small, _ = self._full_run(self.pages // 10)
@@ -189,7 +189,9 @@ def main(parts: Sequence[str] = ("ingest", "geo", "cores", "size", "start", "sca
     parser.add_argument("--pages", type=int, default=50_000, help="of the large store")
     parser.add_argument("--largest", type=int, metavar="BYTES", help="vary only the real pages up to this size")
     parser.add_argument("--miner", help="in `scale`, run this miner in place of the default ones")
-    parser.add_argument("--repeat", type=int, default=3, help="short commands report the median of this many runs")
+    parser.add_argument(
+        "--repeat", type=int, default=3, help="all but `size` and `scale` report the median of this many runs"
+    )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no part is named {min(unknown)}")
