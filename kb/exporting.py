@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 from typing import IO
 
-from ingest.urls import canonical
-from kb.link_graph import edges, nodes
-from kb.output import networks, places
 from kb.output.rdf import rdf_format, write_rdf
-from kb.querying import checked_iri
 from kb.store.base import Store
 from ontology.errors import Error
 from ontology.namespaces import GRAPH, short_graph_name
@@ -20,11 +16,16 @@ _GRAPHS_AT_ONCE = 500
 
 
 def export(store: Store, names: Sequence[str], format: str, file: IO[bytes], *, sites: bool) -> None:
-    if format in networks.WRITERS:
+    if format in ("gexf", "graphml"):
+        from kb.link_graph import edges, nodes
+        from kb.output import networks
+
         _graph_iris(store, names or ["parser"])  # the links come from several graphs, but a typo is reported
         lines = networks.WRITERS[format](nodes(store, sites), edges(store, sites))
         file.writelines(line.encode() for line in lines)
     elif format in ("geojson", "csv"):
+        from kb.output import places
+
         short = set(map(short_graph_name, names)) or {"geo"}
         if short not in ({"geo"}, {"places"}):
             raise Error(f"{format} holds one graph: geo for the scopes, or places for the mentions")
@@ -53,6 +54,9 @@ def graph_sizes(store: Store, *, claims: bool) -> dict[str, int]:
 
 
 def _graph_iri(store: Store, name: str, own: Sequence[str]) -> str:
+    from ingest.urls import canonical
+    from kb.querying import checked_iri
+
     short = short_graph_name(name)
     if GRAPH + short in own:
         return GRAPH + short

@@ -50,10 +50,11 @@ def _urls_of_site(store: Store, name: str) -> set[IRI]:
     wanted = urlsplit(front_page)
     if not wanted.hostname or wanted.path != "/" or wanted.query:
         raise Error(f"{name!r} is not a site, so nothing was removed: give a host with no path, such as example.org")
+    host = domains(front_page)[0]
     found = {
         url
         for row in store.select(_URLS_HOLDING, text=[wanted.hostname])
-        if domains(front_page)[0] in domains(url := row["url"]) and wanted.port in (None, urlsplit(url).port)
+        if host in domains(url := row["url"]) and wanted.port in (None, urlsplit(url).port)
     }
     if not found:
         raise Error(f"the store has nothing from the site {name}, so nothing was removed")
