@@ -86,6 +86,7 @@ def _escaped(match: re.Match[str]) -> str:
     return quote(match[0])
 
 
+@lru_cache(maxsize=4096)
 def site(url: str) -> str:
     """A canonical URL's registrable domain, else its host. Empty for a URL with no host, such as a local file's.
 

@@ -73,7 +73,7 @@ def _replacing(store: Store, places: Sequence[Place], own: set[str]) -> Batch:
     batch = Batch()
     add_places(store, batch, {place.parent for place in places if place.parent and place.parent not in own})
     # An ancestor that the file describes too must not also come from the gazetteer.
-    batch.added = [quads for quads in batch.added if quads[1 : quads.index(b">")].decode() not in own]
+    batch.added = [quads for quads in map(bytes, batch.added) if quads[1 : quads.index(b">")].decode() not in own]
     gazetteer = shipped()
     for place in places:
         row = gazetteer.row(place.iri)

@@ -20,6 +20,7 @@ from kb.results.reports import IngestReport
 from kb.revision import Revision
 from kb.runs import Run
 from kb.store.base import Store
+from kb.store.spool import Chunk
 from kb.workers import Workers, open_workers
 from ontology.errors import DocumentError
 from ontology.namespaces import CAPTURES_GRAPH, KB, PARSER_GRAPH, USER_GRAPH
@@ -30,6 +31,8 @@ _LOOKUP_CAPTURES = 16
 _QUEUE_CAPTURES = 400
 _QUEUE_BYTES = 64_000_000
 """The workers' queue is long enough to keep them busy during a commit, within this much memory."""
+_CAPTURE_BYTES = 2000
+"""About what is kept of a capture until its commit."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Ingestion:
         self._job = ParseJob(self._options.limits, self._options.lean)
         self._version = parser.version(self._options.lean)
         self._run = Run("ingest")
-        self._pace = Pace()
+        self._pace = Pace(store)
         self._counts: Counter[str] = Counter()
         self._clock = datetime.now(UTC)
         self._histories: dict[IRI, History] = {}
@@ -73,8 +76,8 @@ class Ingestion:
         self._queued_bytes = 0
         # What the next commit holds:
         self._captures: list[Capture] = []
-        self._records: list[bytes] = []
-        self._descriptions: dict[IRI, bytes | None] = {}
+        self._records: list[Chunk] = []
+        self._descriptions: dict[IRI, Chunk | None] = {}
 
     def run(
         self, captures: Iterable[Capture | Unreadable | None], on_commit: Callable[[list[Capture]], None] | None = None
@@ -160,9 +163,9 @@ class Ingestion:
         self._queued_bytes -= len(capture.body)
         self._captures.append(replace(capture, body=b""))
         self._descriptions.setdefault(url, None)
-        self._pace.count(2000)  # about the size of a capture's own record
+        self._pace.count(_CAPTURE_BYTES)
         if is_new:
-            self._records.append(record_nquads(url, capture, record))
+            self._records.append(self._pace.hold(record_nquads(url, capture, record)))
         if capture.kind != "content":
             self._count_without_content(url, capture)
             return
@@ -181,8 +184,7 @@ class Ingestion:
         for flaw in flaws:
             self._run.note(url, *flaw.split(": ", 1))
         history.description = Description(record, quads_digest, self._version)
-        self._descriptions[url] = quads
-        self._pace.count(len(quads))
+        self._descriptions[url] = self._pace.hold(quads, replaces=old is not None)
         self._counts["added" if old is None else "unchanged" if old.digest == quads_digest else "replaced"] += 1
 
     def _count_without_content(self, url: IRI, capture: Capture) -> None:
@@ -196,7 +198,7 @@ class Ingestion:
 
     def _fail(self, where: str, cause: str, detail: str) -> None:
         self._run.fail(where, cause, detail)
-        self._pace.count(2000)
+        self._pace.count(_CAPTURE_BYTES)
 
     def _commit(self, on_commit: Callable[[list[Capture]], None] | None, *, is_last: bool = False) -> None:
         revision = Revision(self._store)
@@ -221,7 +223,7 @@ class Ingestion:
         return IngestReport(failed=self._run.failures, **self._counts)
 
 
-def _revise(revision: Revision, url: IRI, history: History, quads: bytes | None) -> bool:
+def _revise(revision: Revision, url: IRI, history: History, quads: Chunk | None) -> bool:
     """Bring the store in line with a URL's history. Returns whether its description is replaced."""
     batch, new, old = revision.batch, history.description, history.stored_description
     is_replaced = False

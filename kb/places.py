@@ -60,7 +60,7 @@ def keep_ontology_current(store: Store) -> None:
     if present := {row["subject"] for row in store.select(_SHIPPED)}:
         # What this release describes is replaced. A term or place that it no longer knows stays, as do users' own.
         batch.added += (gazetteer.place_nquads(iri) for iri in sorted(present) if gazetteer.lineage(iri))
-        described = {iri.decode() for added in batch.added for iri in _SUBJECT.findall(added)}
+        described = {iri.decode() for added in batch.added for iri in _SUBJECT.findall(bytes(added))}
         batch.forgotten[ONTOLOGY_GRAPH] = (described & present) | set(map(gazetteer.geometry, described & present))
     batch.unsealed[RUNS_GRAPH, KB + "ontologyDigest"].add(ONTOLOGY_GRAPH)
     batch.seals.append(nquads(ONTOLOGY_GRAPH, {KB + "ontologyDigest": digest}, RUNS_GRAPH))

@@ -6,6 +6,7 @@ from kb.marks import STALE, Mark, Registration, register, registered_miners, wri
 from kb.places import add_places, drop_places, places_in
 from kb.runs import Run
 from kb.store.base import Batch, Store, on_graph
+from kb.store.spool import Chunk
 from ontology.errors import Error
 from ontology.gazetteer import IRI_PREFIXES
 from ontology.namespaces import GRAPH, NODE, ONTOLOGY_GRAPH, PARSER_GRAPH
@@ -42,19 +43,19 @@ class Revision:
             self._miners[miner] = registration
             register(self.batch, miner, registration)
 
-    def replace_description(self, document: str, nquads: bytes) -> None:
+    def replace_description(self, document: str, nquads: Chunk) -> None:
         """Replace what the parser wrote for a document, its claims included."""
         self.batch.forgotten[PARSER_GRAPH].add(document)
         self.batch.cleared.add(document)
         self.batch.added.append(nquads)
 
-    def replace_results(self, miner: str, document: str, nquads: bytes) -> None:
+    def replace_results(self, miner: str, document: str, nquads: Chunk) -> None:
         self.batch.forgotten[GRAPH + miner].add(document)
         self.add_results(nquads)
 
-    def add_results(self, nquads: bytes) -> None:
+    def add_results(self, nquads: Chunk) -> None:
         self.batch.added.append(nquads)
-        self._places |= places_in(nquads)
+        self._places |= places_in(bytes(nquads))
 
     def retract(self, documents: Set[str]) -> None:
         """Take away all that was mined from documents that have changed or gone."""
@@ -83,6 +84,8 @@ class Revision:
         self._orphan_nodes(ONTOLOGY_GRAPH, drop_places(self.store, self.batch, unlinked, needed, miner_graphs))
         run.record(self.store, self.batch, total=total)
         self.store.commit(self.batch)
+        if total is not None:
+            self.store.settle()
 
     def _orphan_nodes(self, graph: str, subjects: Set[str]) -> set[str]:
         """Drop the nodes to which only these subjects lead. Returns the places that they all referred to."""

@@ -24,8 +24,6 @@ _MOST_IN_BATCH = 50
 _QUEUED_BATCHES = 12
 """For each worker: enough to keep it busy during a commit."""
 _MARK_BYTES = 200
-_SHARE_OF_BYTES = 0.6
-"""A miner's commit is smaller than an ingest's, so that it loads in one round."""
 
 
 @dataclass
@@ -54,7 +52,7 @@ class MinerRun:
         revision.register(name, Registration("augmenter" if is_augmenter else "miner", self.miner.settings))
         unsure = {doc: backlog.marks[doc]._replace(input=STALE.input) for doc in affected or ()}
         marks = dict(backlog.marks)
-        run, pace, changed = Run(name, note), Pace(_SHARE_OF_BYTES), 0
+        run, pace, changed = Run(name, note), Pace(self.store), 0
         for done, (document, outcome) in enumerate(self._outcomes(documents), start=1):
             if isinstance(outcome, DocumentError):
                 run.fail(document, outcome.cause, outcome.detail)
@@ -67,8 +65,7 @@ class MinerRun:
                 revision.marks[name, document] = new
                 pace.count(_MARK_BYTES)
             if new.result != old.result:
-                revision.replace_results(name, document, outcome)
-                pace.count(len(outcome))
+                revision.replace_results(name, document, pace.hold(outcome, replaces=document in marks))
                 changed += 1
             if self.progress:
                 self.progress(f"{name}: {done:,} of {len(documents):,} documents")
@@ -76,7 +73,6 @@ class MinerRun:
                 revision.marks |= {(name, doc): mark for doc, mark in unsure.items()}
                 marks |= unsure
                 unsure.clear()
-                revision.batch.can_wait = True
                 revision.commit(run)
                 revision = Revision(self.store)
                 pace.restart()

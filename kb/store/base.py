@@ -9,6 +9,7 @@ from typing import Self
 
 from pyoxigraph import NamedNode, Quad, QueryBoolean, QuerySolutions, QueryTriples
 
+from kb.store.spool import Chunk
 from ontology.errors import QueryError
 from ontology.values import IRI, Row, fill, from_term
 
@@ -33,12 +34,10 @@ class Batch:
     """By graph, the nodes and places that lose all their triples because their last reference goes."""
     forgotten: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By graph, the subjects that lose all their triples."""
-    added: list[bytes] = field(default_factory=list)
+    added: list[Chunk] = field(default_factory=list)
     """N-Quads, one a line. Blank nodes keep their labels."""
     seals: list[bytes] = field(default_factory=list)
     """More N-Quads."""
-    can_wait: bool = False
-    """The cores have other work meanwhile, so a cheap load is better than a quick one."""
 
     def __bool__(self) -> bool:
         deletions = (*self.unsealed.values(), *self.orphans.values(), *self.forgotten.values())
@@ -103,9 +102,20 @@ class Store(ABC):
         """The store's files that are not as they were committed. A server looks after its own."""
         return []
 
+    def size(self) -> int:
+        """The bytes that the last commit takes on this machine's disk."""
+        return 0
+
+    def spool(self, nquads: bytes) -> Chunk:
+        """Keep quads for the next commit and no longer, on disk if this store gains from large commits."""
+        return nquads
+
     @abstractmethod
     def commit(self, batch: Batch) -> None:
         """Apply a batch and make it visible to readers. Only a writer may."""
+
+    def settle(self) -> None:  # noqa: B027
+        """Wait until what was committed is as quick to read as it will get."""
 
     @abstractmethod
     def close(self) -> None:

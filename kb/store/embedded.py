@@ -14,7 +14,9 @@ from kb.sparql import check_limits, explain_syntax_error, names_dataset
 from kb.store import folder
 from kb.store.base import Answer, Batch, Store
 from kb.store.loading import load
+from kb.store.merges import MergeWatch
 from kb.store.planning import with_lookups
+from kb.store.spool import Chunk, Spool
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, KB, PREFIXES, RUNS_GRAPH, USER_GRAPH
 
@@ -131,6 +133,8 @@ class EmbeddedWriter(EmbeddedStore):
 
     def __init__(self, path: Path, *, create: bool) -> None:
         super().__init__(path)
+        self._spool: Spool | None = None
+        self._merges: MergeWatch | None = None
         with _failing_as(f"cannot open the store at {path} for writing"):
             self._lock = folder.lock_for_writing(path, create=create)
             try:
@@ -141,18 +145,51 @@ class EmbeddedWriter(EmbeddedStore):
                 raise
 
     def _start_from(self, snapshot: Path | None) -> None:
-        work = Path(mkdtemp(prefix="work-", dir=self.path))
+        self._work = Path(mkdtemp(prefix="work-", dir=self.path))
         if snapshot:
-            folder.link_copy(snapshot, work)
-        self.oxigraph = pyoxigraph.Store(work)
+            folder.link_copy(snapshot, self._work)
+        self.oxigraph = pyoxigraph.Store(self._work)
+
+    def size(self) -> int:
+        snapshot = folder.newest(self.path)
+        return sum(file.stat().st_size for file in snapshot.iterdir()) if snapshot else 0
+
+    def spool(self, nquads: bytes) -> Chunk:
+        with self._writing():
+            self._spool = self._spool or Spool(self._work)
+            return self._spool.add(nquads)
 
     def commit(self, batch: Batch) -> None:
         if not batch:
             return
+        was_merging = self._stop_watching()
         with self._writing():
             self._delete(batch)
-            load(self.oxigraph, [*batch.added, *batch.seals], self._threads_for(batch))
+            # In a new store, a single set of files goes straight to the last level.
+            rounds = load(self.oxigraph, [*batch.added, *batch.seals], cores() if folder.newest(self.path) else 1)
+        self._drop_spool()
         self.publish()
+        if was_merging or rounds > 1:
+            self._merges = MergeWatch(self._work, self._publish_merged)
+
+    def _publish_merged(self) -> None:
+        """A large load leaves many files, through all of which a reader must look until they are merged."""
+        with suppress(StoreError):  # the last snapshot holds the same quads
+            self.publish()
+
+    def settle(self) -> None:
+        if self._merges:
+            self._merges.wait()
+
+    def _stop_watching(self) -> bool:
+        """Whether merges were still awaited."""
+        merges, self._merges = self._merges, None
+        return merges is not None and merges.cancel()
+
+    def _drop_spool(self) -> None:
+        if self._spool:
+            self._spool.close()
+        self._spool = None
 
     def _delete(self, batch: Batch) -> None:
         for graph in _nodes(batch.cleared):
@@ -166,12 +203,6 @@ class EmbeddedWriter(EmbeddedStore):
                 values = " ".join(map(str, _nodes(subjects)))
                 self.oxigraph.update(f"DELETE {{ {quad} }} WHERE {{ VALUES ?s {{ {values} }} {quad} }}")
 
-    def _threads_for(self, batch: Batch) -> int:
-        """Each thread writes a set of files, and every second set costs a merge."""
-        if folder.newest(self.path) is None:  # a single set goes straight to the last level
-            return 1
-        return max(1, cores() // 2) if batch.can_wait else cores()
-
     def publish(self) -> None:
         """Commit the private copy as it stands."""
         with self._writing():
@@ -181,6 +212,7 @@ class EmbeddedWriter(EmbeddedStore):
 
     def rewrite(self) -> None:
         """Copy every quad into new files. Nothing else erases text: Oxigraph keeps each string that it has seen."""
+        self._stop_watching()
         old = self.oxigraph
         with self._writing():
             self._start_from(None)
@@ -191,6 +223,8 @@ class EmbeddedWriter(EmbeddedStore):
         return _failing_as(f"cannot write to the store at {self.path}", "; all that was committed before is safe")
 
     def close(self) -> None:
+        self._stop_watching()
+        self._drop_spool()
         self.oxigraph = pyoxigraph.Store()  # Oxigraph closes a database when the last reference to it goes
         if self._lock.release.alive:
             try:

@@ -1,24 +1,31 @@
 """N-Quads into Oxigraph, as fast as it takes them and with their blank nodes' labels kept."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
 
+from kb.store.spool import Chunk
+
 _MOST_BYTES_AT_ONCE = 80_000_000
-"""Oxigraph's loader takes five times as much memory."""
+_BYTES_IN_ROUND = 50_000_000
+"""Oxigraph's loader takes five times as much memory. Round after round it takes more, beside the merges."""
+_MOST_THREADS = 4
+"""Each one's files add to what must be merged."""
 _LEAST_BYTES_FOR_THREAD = 4_000_000
 
-Chunk = TypeVar("Chunk", bytes, memoryview)
+Piece = TypeVar("Piece", bound=Sized)
 
 
-def load(store: pyoxigraph.Store, chunks: Sequence[bytes], threads: int) -> None:
-    """Load chunks of whole lines."""
+def load(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int) -> int:
+    """Returns the number of rounds that it took."""
     total = sum(map(len, chunks))
-    for some in _equal_parts(chunks, total, 1 + total // _MOST_BYTES_AT_ONCE):
-        _load_at_once(store, some, threads)
+    rounds = 1 if total <= _MOST_BYTES_AT_ONCE else 1 + total // _BYTES_IN_ROUND
+    for some in _equal_parts(chunks, total, rounds):
+        _load_at_once(store, list(map(bytes, some)), min(threads, _MOST_THREADS))
+    return rounds
 
 
 def _load_at_once(store: pyoxigraph.Store, chunks: Sequence[bytes], threads: int) -> None:
@@ -42,9 +49,9 @@ def _load_at_once(store: pyoxigraph.Store, chunks: Sequence[bytes], threads: int
             finished.result()
 
 
-def _equal_parts(chunks: Sequence[Chunk], total: int, count: int) -> list[list[Chunk]]:
+def _equal_parts(chunks: Sequence[Piece], total: int, count: int) -> list[list[Piece]]:
     """Each part gets its share of `total` bytes. Where the chunks have fewer, the last part is short."""
-    parts: list[list[Chunk]] = [[] for _ in range(count)]
+    parts: list[list[Piece]] = [[] for _ in range(count)]
     placed = 0
     for chunk in chunks:
         parts[placed * count // (total + 1)].append(chunk)

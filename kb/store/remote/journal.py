@@ -47,7 +47,11 @@ def _get(endpoint: Endpoint, name: str) -> str:
 
 def _pack(batch: Batch) -> str:
     deletions = [list(batch.unsealed.items()), batch.cleared, batch.orphans, batch.forgotten]
-    sections = (json.dumps(deletions, default=sorted).encode(), b"\n".join(batch.added), b"\n".join(batch.seals))
+    sections = (
+        json.dumps(deletions, default=sorted).encode(),
+        b"\n".join(map(bytes, batch.added)),
+        b"\n".join(batch.seals),
+    )
     return " ".join(base64.b64encode(zlib.compress(section, 3)).decode() for section in sections)
 
 

@@ -45,7 +45,7 @@ def _operations(batch: Batch, guarded: bool) -> Iterator[tuple[str, int]]:
         yield f"DROP SILENT GRAPH {NamedNode(graph)}", _DROP_COST
     for graph, subjects in (*batch.orphans.items(), *batch.forgotten.items()):
         yield from _deletions(graph, "?p", subjects)
-    yield from _insertions(batch.added, guarded)
+    yield from _insertions(list(map(bytes, batch.added)), guarded)
     yield from _insertions(batch.seals, guarded)
 
 
