@@ -26,8 +26,16 @@ from threading import Thread
 import kb
 from kb.store.folder import newest_number
 
-# The command itself, but committing after every few pages, so that many kills fall in or between commits.
-KB = [sys.executable, "-c", "from kb import cli, pace; pace.MOST_BYTES = 30_000; cli.main()"]
+# The command itself, but treating every few pages as a large commit, so that many kills fall in loads and merges.
+EAGER = """
+from kb import cli, pace
+from kb.store import loading, merges
+pace.MOST_BYTES, pace._SPOOLED_PER_BYTE = 30_000, 1
+loading._MOST_BYTES_AT_ONCE = loading._BYTES_IN_ROUND = 20_000
+merges._QUIET_SECONDS = 0.02
+cli.main()
+"""
+KB = [sys.executable, "-c", EAGER]
 HISTORY = {"urn:webcat:graph:runs", "urn:webcat:graph:captures"}
 TOWNS = ("Porto", "Peso da Régua", "Edinburgh", "Inverness", "Seville", "Recife", "Regensburg", "Passau")
 WORDS = ("river", "bridge", "market", "harvest", "council", "school", "railway", "harbour", "museum", "festival")

@@ -201,6 +201,8 @@ class Ingestion:
         self._pace.count(_CAPTURE_BYTES)
 
     def _commit(self, on_commit: Callable[[list[Capture]], None] | None, *, is_last: bool = False) -> None:
+        if self._progress and self._descriptions:
+            self._progress(f"committing: {self._report()}")
         revision = Revision(self._store)
         revision.batch.added += self._records
         changed = {

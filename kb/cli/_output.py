@@ -49,10 +49,13 @@ def progress() -> Iterator[Progress]:
     """A line that is rewritten in place on a terminal, and printed every few seconds anywhere else."""
     is_terminal = sys.stderr.isatty()
     due = time.monotonic() + (0 if is_terminal else 1)
+    last_stage = ""
 
     def show(line: str) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
+        nonlocal due, last_stage
+        stage = line.partition(":")[0] if ":" in line else ""
+        is_news, last_stage = is_terminal and stage != last_stage, stage  # it may be the last line for minutes
+        if is_news or time.monotonic() >= due:
             due = time.monotonic() + _SECONDS_BETWEEN_LINES[is_terminal]
             line = for_terminal(line)
             fitted = _ERASE_LINE + line[: shutil.get_terminal_size().columns - 1] if is_terminal else line + "\n"

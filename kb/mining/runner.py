@@ -73,12 +73,17 @@ class MinerRun:
                 revision.marks |= {(name, doc): mark for doc, mark in unsure.items()}
                 marks |= unsure
                 unsure.clear()
-                revision.commit(run)
+                self._commit(revision, run)
                 revision = Revision(self.store)
                 pace.restart()
         revision.marks |= {(name, url): None for url in backlog.gone}
-        revision.commit(run, total=len(documents))
+        self._commit(revision, run, total=len(documents))
         return MineReport(name, len(documents), changed, run.failures, note)
+
+    def _commit(self, revision: Revision, run: Run, total: int | None = None) -> None:
+        if self.progress:
+            self.progress(f"committing: the results of {self.miner.name}")
+        revision.commit(run, total=total)
 
     def _affected(self, backlog: Backlog) -> set[IRI] | None:
         """The documents to mine besides the pending ones, or None for all."""

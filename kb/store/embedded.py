@@ -1,5 +1,6 @@
 """The embedded store: Oxigraph on disk, with one writer and readers on snapshots."""
 
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -207,6 +208,7 @@ class EmbeddedWriter(EmbeddedStore):
         """Commit the private copy as it stands."""
         with self._writing():
             snapshot = self.path / "work-snapshot"
+            shutil.rmtree(snapshot, ignore_errors=True)  # left by an attempt that failed
             self.oxigraph.backup(snapshot)
             folder.publish(self.path, snapshot)
 

@@ -4,13 +4,14 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 
 @dataclass(frozen=True, slots=True)
 class Spooled:
     """Stands for some bytes, for as long as its spool is open."""
 
-    descriptor: int
+    file: IO[bytes]
     start: int
     size: int
 
@@ -18,7 +19,7 @@ class Spooled:
         return self.size
 
     def __bytes__(self) -> bytes:
-        return os.pread(self.descriptor, self.size, self.start)
+        return os.pread(self.file.fileno(), self.size, self.start)
 
 
 Chunk = bytes | Spooled
@@ -36,7 +37,7 @@ class Spool:
         start = self._size
         while (written := self._size - start) < len(data):  # a disk that fills up takes a part, and fails next time
             self._size += self._file.write(data[written:])
-        return Spooled(self._file.fileno(), start, len(data))
+        return Spooled(self._file, start, len(data))
 
     def close(self) -> None:
         self._file.close()

@@ -4,7 +4,7 @@ import pytest
 
 import kb
 from kb import places
-from kb.store import open_reader, open_writer
+from kb.store import folder, loading, merges, open_reader, open_writer
 from kb.store.base import Batch
 
 GRAPH = "urn:t:graph"
@@ -44,6 +44,42 @@ def test_blank_nodes_keep_their_labels(tmp_path):
     with open_writer(str(tmp_path), create=True) as writer:
         writer.commit(Batch(added=[f"_:first <urn:t:p> _:second <{GRAPH}> .\n".encode() + quad("_:text")]))
         assert values(writer) == ["_:text", "second"]
+
+
+@pytest.fixture
+def large_commits(monkeypatch):
+    """A few dozen quads load in several rounds."""
+    monkeypatch.setattr(loading, "_MOST_BYTES_AT_ONCE", 500)
+    monkeypatch.setattr(loading, "_BYTES_IN_ROUND", 200)
+
+
+def test_a_large_commit_is_whole_at_once_and_is_published_again_when_merged(tmp_path, large_commits):
+    expected = sorted(map(str, range(60)))
+    with open_writer(str(tmp_path), create=True) as writer:
+        writer.commit(Batch(added=[writer.spool(quad(n)) for n in range(60)]))
+        with open_reader(str(tmp_path)) as early:
+            writer.settle()
+            with open_reader(str(tmp_path)) as late:
+                assert values(early) == values(late) == expected
+                assert (folder.newest_number(tmp_path), late.damaged_files()) == (2, [])
+
+
+def test_the_end_of_merges_does_not_publish_a_failed_commit(tmp_path, large_commits, monkeypatch):
+    monkeypatch.setattr(merges, "_QUIET_SECONDS", 0.2)
+    with open_writer(str(tmp_path), create=True) as writer:
+        writer.commit(Batch(added=[quad(n) for n in range(60)]))
+        with pytest.raises(SyntaxError):
+            writer.commit(Batch(cleared={GRAPH}, added=[b"not a quad\n"]))
+        writer.settle()
+    with open_reader(str(tmp_path)) as reader:
+        assert len(values(reader)) == 60
+
+
+def test_spooled_quads_leave_no_file(tmp_path):
+    with open_writer(str(tmp_path), create=True) as writer:
+        chunks = [writer.spool(data) for data in (quad("secret"), b"", quad(2))]
+        assert list(map(bytes, chunks)) == [quad("secret"), b"", quad(2)]
+        assert not any(b"secret" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
 
 
 def test_a_second_writer_is_told_why_not(base, store_path, cli, examples):
