@@ -153,9 +153,11 @@ class Bench:
             print(f"{name}: {1000 * cost.wall:.0f} ms")
 
     def scale(self) -> None:
-        small, _ = self._full_run(self.pages // 10)
+        """The small run is short, and so at the mercy of the machine's load: it is made before and after the large."""
+        before, _ = self._full_run(self.pages // 10)
         large, store = self._full_run(self.pages)
-        ratios = [large[field] / small[field] / 10 for field in (0, 1)]
+        after, _ = self._full_run(self.pages // 10)
+        ratios = [large[field] / before.then(after)[field] / 5 for field in (0, 1)]
         print(f"  cost for each page, large against small: {ratios[0]:.2f} in wall time, {ratios[1]:.2f} in CPU")
         more = run(KB, "--store", store, "ingest", self._corpus(self.pages, 100)).then(self._mine(store))
         shares = f"{more.wall / large.wall:.1%} of the full run's wall time, {more.cpu / large.cpu:.1%} of its CPU"
