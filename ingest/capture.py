@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
+from hashlib import sha256
 from typing import Literal
 
 
@@ -32,6 +34,11 @@ class Capture:
     """Set only where the source itself settles the type, as JSON Lines and WET do. The body is then UTF-8."""
     archive: str | None = None
     offset: int | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the body. Once known, it goes to a worker with the capture."""
+        return "sha256:" + sha256(self.body).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def parse(capture: Capture, *, limits: Limits, lean: bool = False) -> Parsed:
         source_url=capture.url,
         media_type=media_type,
         size=len(capture.body),
-        digest=digest(capture.body),
+        digest=capture.digest,
         parser_version=version(lean),
         lean=lean,
     )
@@ -53,10 +53,6 @@ def version(lean: bool = False) -> str:
     """The parser's version, a hash of the converters' versions, and the options. Input is parsed again if it moves."""
     converters = " ".join(f"{name}={converter.version}" for name, converter in registry.installed())
     return f"{VERSION}+{sha256(converters.encode()).hexdigest()[:8]}{' lean' if lean else ''}"
-
-
-def digest(body: bytes) -> str:
-    return "sha256:" + sha256(body).hexdigest()
 
 
 def _content(capture: Capture, iri: str, limits: Limits) -> Content:

@@ -122,13 +122,11 @@ def read_histories(store: Store, urls: Iterable[IRI]) -> dict[IRI, History]:
     return histories
 
 
-def new_record(
-    url: IRI, capture: Capture, time: datetime, body_digest: str, location: IRI | None, collection: str | None
-) -> Record:
+def new_record(url: IRI, capture: Capture, time: datetime, location: IRI | None, collection: str | None) -> Record:
     time = time.astimezone(UTC)
-    name = digest(url, time.isoformat(), body_digest, capture.kind, location, collection, capture.archive)
+    name = digest(url, time.isoformat(), capture.digest, capture.kind, location, collection, capture.archive)
     is_extracted = bool(capture.archive and capture.media_type)
-    return Record(IRI(f"{OWN}capture:{name}"), time, body_digest, capture.kind, location, collection, is_extracted)
+    return Record(IRI(f"{OWN}capture:{name}"), time, capture.digest, capture.kind, location, collection, is_extracted)
 
 
 def record_nquads(url: IRI, capture: Capture, record: Record) -> bytes:

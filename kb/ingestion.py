@@ -128,13 +128,12 @@ class Ingestion:
         location = IRI(target) if target and target != url else None
         # Of two undated captures in one run, the later is the newer.
         self._clock = max(datetime.now(UTC), self._clock + timedelta(microseconds=1))
-        body_digest = parser.digest(capture.body)
-        record = new_record(url, capture, capture.date or self._clock, body_digest, location, collection)
+        record = new_record(url, capture, capture.date or self._clock, location, collection)
         if capture.date is None and (known := history.repeated_by(record)):
             is_known = collection is None or any(
                 (other.age, other.collection) == (known.age, collection) for other in history.records.values()
             )
-            record = known if is_known else new_record(url, capture, known.time, body_digest, location, collection)
+            record = known if is_known else new_record(url, capture, known.time, location, collection)
         is_new = record.iri not in history.records
         history.add(record)
         parsed = None

@@ -1,11 +1,12 @@
 """A file's bytes, gunzipped if need be, read through a window that can look ahead and get past damage."""
 
 import re
-import zlib
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import IO
+
+from zlib_ng import zlib_ng  # twice as fast as zlib
 
 GZIP = b"\x1f\x8b\x08"
 _READ = 1 << 16
@@ -36,7 +37,7 @@ class Stream:
         """The next bytes, or those that come `after` so many more. Fewer only at the end."""
         while len(self._buffer) < after + size and (chunk := next(self._chunks, None)) is not None:
             self._buffer += chunk
-        return bytes(self._buffer[after : after + size])
+        return bytes(memoryview(self._buffer)[after : after + size])
 
     def read(self, size: int) -> bytes:
         data = self.peek(size)
@@ -66,7 +67,7 @@ class Stream:
 
     def _member(self, start: int, data: bytes) -> Generator[bytes, None, bytes]:
         """Yields the bytes of the member that begins with `data`, and returns what has been read beyond it."""
-        inflater = zlib.decompressobj(31)
+        inflater = zlib_ng.decompressobj(31)
         held = bytearray()  # until the checksum has been seen, where the member is small enough for that
         try:
             while not inflater.eof and (data := data or self._file.read(_READ)):
@@ -75,7 +76,7 @@ class Stream:
                 if len(held) > 2 * _HELD:
                     yield bytes(held[:_HELD])
                     del held[:_HELD]
-        except zlib.error:
+        except zlib_ng.error:  # type: ignore[misc]  # its stubs take the class for an instance
             cause = "corrupt"
         else:
             if inflater.eof:
@@ -97,8 +98,8 @@ class Stream:
                 start += len(window) - len(GZIP) + 1
                 continue
             data = self._read_at(start + found)
-            with suppress(zlib.error):
-                if self._record_start.match(zlib.decompressobj(31).decompress(data, _LONGEST_MATCH)):
+            with suppress(zlib_ng.error):  # type: ignore[arg-type]
+                if self._record_start.match(zlib_ng.decompressobj(31).decompress(data, _LONGEST_MATCH)):
                     return data
             start += found + 1
         return b""

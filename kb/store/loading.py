@@ -1,8 +1,8 @@
 """N-Quads into Oxigraph, as fast as it takes them and with their blank nodes' labels kept."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from io import BytesIO
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
@@ -16,47 +16,44 @@ _MOST_THREADS = 4
 """Each one's files add to what must be merged."""
 _LEAST_BYTES_FOR_THREAD = 4_000_000
 
-Piece = TypeVar("Piece", bound=Sized)
-
 
 def load(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int) -> int:
     """Returns the number of rounds that it took."""
     total = sum(map(len, chunks))
     rounds = 1 if total <= _MOST_BYTES_AT_ONCE else 1 + total // _BYTES_IN_ROUND
-    for some in _equal_parts(chunks, total, rounds):
-        _load_at_once(store, list(map(bytes, some)), min(threads, _MOST_THREADS))
+    shares: list[list[Chunk]] = [[] for _ in range(rounds)]
+    placed = 0
+    for chunk in chunks:
+        shares[placed * rounds // (total + 1)].append(chunk)
+        placed += len(chunk)
+    for share in shares:
+        _load_at_once(store, share, min(threads, _MOST_THREADS))
     return rounds
 
 
-def _load_at_once(store: pyoxigraph.Store, chunks: Sequence[bytes], threads: int) -> None:
+def _load_at_once(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int) -> None:
     """Load in equal parts, one for each thread.
 
     Each part becomes a set of compressed files. As soon as RocksDB has two, it starts to merge them with the
     store into uncompressed ones. So the parts should end together, and the snapshot be taken before the merge.
     """
     total = sum(map(len, chunks))
-    cuts = [(memoryview(chunk), _plain_length(chunk)) for chunk in chunks]
     count = min(threads, 1 + total // _LEAST_BYTES_FOR_THREAD)
-    parts = _equal_parts([chunk[:cut] for chunk, cut in cuts], total, count)
+    parts, placed, has_labels = [BytesIO() for _ in range(count)], 0, False
+    for chunk in map(bytes, chunks):
+        cut, view = _plain_length(chunk), memoryview(chunk)
+        parts[placed * count // (total + 1)].writelines((view[:cut], b"\n"))
+        parts[-1].writelines((view[cut:], b"\n"))
+        placed += cut
+        has_labels |= cut < len(chunk)
     # `bulk_load` lets other threads run, but it renames blank nodes: the part that has them goes another way.
-    labelled = [chunk[cut:] for chunk, cut in cuts if cut < len(chunk)]
-    last = [*parts.pop(), *labelled] if labelled else None
+    last = parts.pop() if has_labels else None
     with ThreadPoolExecutor(count) as pool:
-        loads = [pool.submit(store.bulk_load, b"\n".join(part), RdfFormat.N_QUADS, lenient=True) for part in parts]
+        loads = [pool.submit(store.bulk_load, part.getvalue(), RdfFormat.N_QUADS, lenient=True) for part in parts]
         if last:
-            store.bulk_extend(pyoxigraph.parse(b"\n".join(last), RdfFormat.N_QUADS, lenient=True))
+            store.bulk_extend(pyoxigraph.parse(last.getvalue(), RdfFormat.N_QUADS, lenient=True))
         for finished in loads:
             finished.result()
-
-
-def _equal_parts(chunks: Sequence[Piece], total: int, count: int) -> list[list[Piece]]:
-    """Each part gets its share of `total` bytes. Where the chunks have fewer, the last part is short."""
-    parts: list[list[Piece]] = [[] for _ in range(count)]
-    placed = 0
-    for chunk in chunks:
-        parts[placed * count // (total + 1)].append(chunk)
-        placed += len(chunk)
-    return parts
 
 
 def _plain_length(chunk: bytes) -> int:

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from hashlib import sha256
 
 import pytest
 from hypothesis import given
@@ -87,7 +88,7 @@ def test_any_other_file_gets_its_type_size_and_digest():
     parsed = parse(b"GIF89a\0\0", "HTTPS://Example.org:443/a/../page#top")
     assert parsed.document.text == ""
     assert f'<{URL}> <http://purl.org/dc/terms/format> "image/gif"'.encode() in parsed.nquads
-    assert parser.digest(b"GIF89a\0\0").encode() in parsed.nquads
+    assert b"sha256:" + sha256(b"GIF89a\0\0").hexdigest().encode() in parsed.nquads
     assert b'#size> "8"' in parsed.nquads
 
 
