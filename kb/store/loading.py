@@ -1,5 +1,6 @@
 """N-Quads into Oxigraph, as fast as it takes them and with their blank nodes' labels kept."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
@@ -15,6 +16,7 @@ _BYTES_IN_ROUND = 50_000_000
 _MOST_THREADS = 4
 """Each one's files add to what must be merged."""
 _LEAST_BYTES_FOR_THREAD = 4_000_000
+_LABEL = re.compile(b"_:")  # faster than `bytes.find`
 
 
 def load(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int) -> int:
@@ -58,5 +60,5 @@ def _load_at_once(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int
 
 def _plain_length(chunk: bytes) -> int:
     """The length of the lines before the first that may have a blank node. A page's claims come last."""
-    label = chunk.find(b"_:")
-    return len(chunk) if label < 0 else chunk.rfind(b"\n", 0, label) + 1
+    label = _LABEL.search(chunk)
+    return chunk.rfind(b"\n", 0, label.start()) + 1 if label else len(chunk)
