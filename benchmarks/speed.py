@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py [PART...] [--work DIR] [--pages 50000] [--largest BYTES] [--miner NAME]
 
-The parts are ingest, geo, cores, size, start and scale; with none named, all run. `scale` takes over an hour and
+The parts are ingest, geo, cores, size, start and scale; with none named, all run. `scale` takes an hour and
 20 GB in the work folder. It needs the extra `benchmark`, spaCy's en_core_web_sm, Linux and a quiet machine.
 """
 
