@@ -18,7 +18,7 @@ LINKS = """
 SELECT ?doc ?target ?reason {
   GRAPH graph:parser { ?doc kb:link ?link . ?link kb:target ?target }
   OPTIONAL { GRAPH graph:nepotism {
-    ?doc kb:verdict ?verdict . ?verdict kb:verdictOn ?link ; kb:reason ?reason
+    ?doc kb:nepotisticLink ?verdict . ?verdict kb:verdictOn ?link ; kb:reason ?reason
   } }
 }"""
 MERIT = "merit"

@@ -51,13 +51,13 @@ class Cues(NamedTuple):
     header: str = ""
 
 
-def guess_media_type(url: str, *, position: str | None = None, content_type: str | None = None) -> MediaTypeGuess:
+def guess_media_type(url: str, position: str | None = None, header: str | None = None) -> MediaTypeGuess:
     """Predict what the bytes behind a URL are, without fetching it.
 
     `position` says where the link was, such as `a@href`, `img@src` or `link[rel=stylesheet]@href`, and
-    `content_type` is the header that the server sent.
+    `header` is the Content-Type that the server sent.
     """
-    return likeliest(chances(read_cues(url, position, content_type)))
+    return likeliest(chances(read_cues(url, position, header)))
 
 
 def likeliest(given: Chances) -> MediaTypeGuess:

@@ -29,7 +29,7 @@ SELECT ?target ?text {
   }
 }"""
 _VERDICTS = """SELECT ?verdict ?reason { VALUES ?doc {} GRAPH graph:nepotism {
-    ?doc kb:verdict ?verdict . ?verdict kb:reason ?reason } }"""
+    ?doc kb:nepotisticLink ?verdict . ?verdict kb:reason ?reason } }"""
 _JUDGED = "SELECT ?link {{ VALUES ?link {{}} FILTER EXISTS {{ GRAPH graph:nepotism {{ {} kb:verdictOn ?link }} }} }}"
 _INCOMING = """\
 SELECT DISTINCT ?page {

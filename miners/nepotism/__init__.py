@@ -23,7 +23,7 @@ class Nepotism(Augmenter):
 
     name = "nepotism"
     writes = """
-        ?doc kb:verdict ?verdict . ?verdict kb:verdictOn ?link ; kb:reason ?reason .
+        ?doc kb:nepotisticLink ?verdict . ?verdict kb:verdictOn ?link ; kb:reason ?reason .
         ?doc kb:endorses ?destination .
         ?doc kb:restsOn ?url , ?tally .
         ?tally kb:talliedSite ?site ; kb:talliedLink ?tallied ; kb:leastPages ?pages .

@@ -33,20 +33,20 @@ from ingest.media.names import SHARES, TypeSet
     ],
 )
 def test_the_cues_are_combined(path, position, header, expected):
-    guess = kb.guess_media_type("https://example.org" + path, position=position, content_type=header)
+    guess = kb.guess_media_type("https://example.org" + path, position=position, header=header)
     assert guess.media_type == expected
 
 
 def test_confidence_grows_with_cues_that_agree():
     cues = [("/a", None), ("/a.jpg", None), ("/a.jpg", "image/jpeg")]
-    confidences = [kb.guess_media_type(url, position="img@src", content_type=header).confidence for url, header in cues]
+    confidences = [kb.guess_media_type(url, position="img@src", header=header).confidence for url, header in cues]
     assert confidences == sorted(confidences)
     assert kb.guess_media_type("/a").confidence < 0.7
 
 
 @given(st.text() | st.text("/:.?[]%#=&;pdf"), st.none() | st.text(), st.none() | st.text())
 def test_any_text_gets_a_guess(url, position, header):
-    assert 0 < kb.guess_media_type(url, position=position, content_type=header).confidence <= 1
+    assert 0 < kb.guess_media_type(url, position=position, header=header).confidence <= 1
 
 
 def test_every_prior_names_known_types_and_leaves_room_for_doubt():
@@ -75,7 +75,7 @@ def test_accuracy_on_real_urls(shared):
     def accuracy(rows, header=False):
         cues = [(row["url"], row.get("link_position"), row.get("header_type") if header else None) for row in rows]
         right = [
-            kb.guess_media_type(url, position=position, content_type=served).media_type == row["true_type"]
+            kb.guess_media_type(url, position=position, header=served).media_type == row["true_type"]
             for (url, position, served), row in zip(cues, rows, strict=True)
         ]
         return sum(right) / len(right)

@@ -14,7 +14,7 @@ from ontology.values import IRI, nquads
 TEXT = "We bake bread every morning, and we sell it until there is none left for anyone who comes late. " * 3
 MENU = "<nav>" + "".join(f'<a href="/menu/{n}">Section {n}</a>' for n in range(5)) + "</nav>"
 VERDICTS = """SELECT ?doc ?target ?reason {
-    ?doc kb:verdict [ kb:reason ?reason ; kb:verdictOn [ kb:target ?target ] ] }"""
+    ?doc kb:nepotisticLink [ kb:reason ?reason ; kb:verdictOn [ kb:target ?target ] ] }"""
 
 
 def page(url, *targets, rel="", around=""):
