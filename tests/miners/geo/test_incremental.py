@@ -54,6 +54,10 @@ class MemoryStore(EmbeddedWriter):
         EmbeddedStore.__init__(self, path)
         self.oxigraph = pyoxigraph.Store()
         self.oxigraph.extend(quads)
+        self._spool = self._merges = None
+
+    def spool(self, nquads):
+        return nquads
 
     def publish(self):
         pass
