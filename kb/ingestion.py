@@ -30,7 +30,7 @@ _LOOKUP_CAPTURES = 16
 """How many captures' histories one query reads."""
 _QUEUE_CAPTURES = 400
 _QUEUE_BYTES = 64_000_000
-"""The workers' queue is long enough to keep them busy during a commit, within this much memory: half for one alone."""
+"""The workers' queue is long enough to keep them busy during a commit, within this much memory."""
 _CAPTURE_BYTES = 2000
 """About what is kept of a capture until its commit."""
 
@@ -74,7 +74,6 @@ class Ingestion:
         self._histories: dict[IRI, History] = {}
         self._queue: deque[_Task] = deque()
         self._queued_bytes = 0
-        self._room = _QUEUE_BYTES // 2 if self._options.workers == 1 else _QUEUE_BYTES
         # What the next commit holds:
         self._captures: list[Capture] = []
         self._records: list[Chunk] = []
@@ -151,7 +150,7 @@ class Ingestion:
             if not self._queue:
                 return
             parsed = self._queue[0].parsed
-            if parsed and not parsed.done() and len(self._queue) <= leave and self._queued_bytes <= self._room:
+            if parsed and not parsed.done() and len(self._queue) <= leave and self._queued_bytes <= _QUEUE_BYTES:
                 return
             self._accept(self._queue.popleft())
             if self._progress:

@@ -31,7 +31,6 @@ class Headline:
 class _Heading(NamedTuple):
     text: str
     box: Box
-    words: list[str]
 
 
 def is_placeholder(title: str) -> bool:
@@ -65,9 +64,8 @@ def find_headline(layout: Layout, meta: Meta) -> Headline:
 
 def _headings(layout: Layout, site: frozenset[str]) -> list[_Heading]:
     boxes = (box for box in layout.marked["heading"] if 0 < box.end - box.start < _LONGEST)
-    texts = ((layout.text_of(box).rstrip("¶\u200b ").removesuffix(" #"), box) for box in boxes)
-    found = (_Heading(text, box, words_of(text)) for text, box in texts)
-    return [one for one in found if one.words and "".join(one.words) not in site and not _is_logo(one.box)]
+    found = (_Heading(layout.text_of(box).rstrip("¶\u200b ").removesuffix(" #"), box) for box in boxes)
+    return [one for one in found if (key := key_of(one.text)) and key not in site and not _is_logo(one.box)]
 
 
 def _is_logo(box: Box) -> bool:
@@ -84,9 +82,9 @@ def _best_heading(headings: list[_Heading], titles: list[str]) -> _Heading | Non
     parts = {key_of(part) for title in titles for part in _leading_parts(title)}
 
     def fit(heading: _Heading) -> float:
-        words = set(heading.words)
+        words = set(words_of(heading.text))
         likeness = max((2 * len(words & other) / (len(words) + len(other)) for other in wanted), default=0.0)
-        if "".join(heading.words) in parts:
+        if key_of(heading.text) in parts:
             likeness = max(likeness, _NEARLY_THE_SAME)
         if heading.box.tag == "h1":
             return likeness + 0.45 if likeness > _A_LITTLE_ALIKE or not titles else 0.0
