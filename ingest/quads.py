@@ -7,13 +7,14 @@ from json.encoder import encode_basestring as _literal  # a JSON string is one i
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from ingest.document import Document, Image, Link
-from ingest.urls import site
+from ingest.urls import site, without_credentials
 from ontology.namespaces import DCTERMS, KB, OWN, PARSER_GRAPH, RDF
 from ontology.values import IRI, digest, node, to_term
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _OWN_IRI = re.compile(OWN, re.IGNORECASE)
 _NOT_IN_LEAN = frozenset(KB + name for name in ("alternate", "generator", "httpEquiv", "previewImage"))
+_COOKIES = ("set-cookie", "cookie")
 _TRUE = str(Literal(True))
 _END = f" <{PARSER_GRAPH}> .\n"
 
@@ -37,7 +38,7 @@ def describe(
     subject = str(NamedNode(iri))
     properties = [
         (RDF + "type", IRI(KB + "Document")),
-        (KB + "sourceUrl", source_url),
+        (KB + "sourceUrl", without_credentials(source_url)),
         (KB + "site", site(iri)),
         (DCTERMS + "format", media_type),
         (KB + "size", size),
@@ -56,6 +57,17 @@ def describe(
 
 
 def _content(document: Document) -> Iterator[tuple[str, object]]:
+    for name, value in _metadata(document):
+        if not isinstance(value, str):
+            yield name, value
+        elif not (name == KB + "httpEquiv" and value.startswith(_COOKIES)):
+            yield name, type(value)(without_credentials(value))
+    yield KB + "text", document.text
+    yield KB + "mainText", document.text if document.main_text is None else document.main_text
+    yield KB + "markup", document.markup and document.markup.encode()
+
+
+def _metadata(document: Document) -> Iterator[tuple[str, object]]:
     yield DCTERMS + "title", document.title
     yield from ((DCTERMS + "creator", author) for author in document.authors)
     yield DCTERMS + "issued", document.issued
@@ -64,9 +76,6 @@ def _content(document: Document) -> Iterator[tuple[str, object]]:
     yield KB + "declaredLanguage", document.declared_language
     yield from ((KB + "declaredPlace", place) for place in document.declared_places)
     yield from document.properties
-    yield KB + "text", document.text
-    yield KB + "mainText", document.text if document.main_text is None else document.main_text
-    yield KB + "markup", document.markup and document.markup.encode()
     yield from ((KB + "problem", problem) for problem in document.problems)
 
 
@@ -75,11 +84,12 @@ def _beyond_menus(links: Iterable[Link], own_site: str) -> list[str]:
 
 
 def _link(subject: str, link: Link) -> str:
-    name = f"<{node('link', link.target, link.text, link.position, link.rel, link.in_main)}>"
+    text = without_credentials(link.text)
+    name = f"<{node('link', link.target, text, link.position, link.rel, link.in_main)}>"
     lines = (
         f"{subject} <{KB}link> {name}{_END}"
         f"{name} <{KB}target> <{link.target}>{_END}"
-        f"{name} <{KB}anchorText> {_literal(link.text)}{_END}"
+        f"{name} <{KB}anchorText> {_literal(text)}{_END}"
     )
     if link.position != Link.position:
         lines += f"{name} <{KB}linkPosition> {_literal(link.position)}{_END}"
@@ -110,16 +120,18 @@ def _claims(graph: str, claims: Iterable[Triple]) -> Iterator[str]:
 
     def written(term: object) -> str | None:
         if type(term) is NamedNode:
-            return None if _OWN_IRI.match(text := str(term), 1) else text
+            return None if _OWN_IRI.match(text := str(term), 1) else without_credentials(text)
         if type(term) is BlankNode:
             return labels.setdefault(term.value, f"{prefix}{len(labels)}")
         if type(term) is not Literal:  # few tools read RDF 1.2 yet: its triple terms and directions are left out
             return None
+        if "@" in term.value and (value := without_credentials(term.value)) != term.value:
+            term = Literal(value, language=term.language, datatype=None if term.language else term.datatype)
         if (text := str(term))[-1] == '"':
             return text
         if term.direction:
             return str(Literal(term.value, language=term.language))
-        return None if _OWN_IRI.match(term.datatype.value) else text
+        return None if _OWN_IRI.match(term.datatype.value) else without_credentials(text)
 
     for claim in claims:
         subject, predicate, value = written(claim.subject), written(claim.predicate), written(claim.object)

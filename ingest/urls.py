@@ -20,6 +20,7 @@ _PLAIN = re.compile(
     re.ASCII,
 )
 _AUTHORITY = re.compile(r"([^:]+:(?://[^/?]*)?)(.*)", re.DOTALL)
+_USERINFO = re.compile(r"\A([^:/]+://)[^/?]*@")
 _HOST = re.compile(r"[^:/]+://(?:[^/?#]*@)?(\[[^\]]*\]|[^/?#:]+)(:\d+)?")
 # What browsers leave in a URL but RFC 3987 forbids. Brackets are allowed only around an IPv6 address.
 _FORBIDDEN_IN_AUTHORITY = re.compile(r"""[ "<>\\^`{|}]|%(?![0-9A-Fa-f]{2})""")
@@ -27,12 +28,29 @@ _FORBIDDEN_IN_PATH = re.compile(_FORBIDDEN_IN_AUTHORITY.pattern + r"|[\[\]]")
 # RFC 3986, appendix B. Unlike `urlsplit`, it takes any string.
 _PARTS = re.compile(r"(?:[^:/?#]+:)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?")
 _LEADING_NOWHERE = ("#", "javascript:", "data:", "about:", "blob:", "vbscript:")
+# In running text, where a URL ends at white space or a quotation mark.
+_CREDENTIALS = re.compile(r"""(?<=//)(?<![\w/]//)[^\s/?#\\"<>]*@""")
+_QUERY = re.compile(r"""\?([^\s#"'<>]+)""")
+# Browsers take any slashes after these schemes. A password with a bare / or # runs on to the last @.
+_LOOSE_CREDENTIALS = re.compile(
+    r"\A(\s*(?:(?:https?|ftp|wss?):[/\\]*+|(?:[\w+.-]+:)?//))[^/?#@:]*+(?::.*)?@", re.I | re.S
+)
+_SECRET = re.compile(
+    r"(?:x-(?:amz|goog|oss)-)?signature|sig|hmac|(?:access_|auth_|private_|__)?token(?:__)?|api_?key|password", re.I
+)
+# What comes with a signature of S3, CloudFront, Google Cloud Storage or Azure, and differs from one to the next.
+_SIGNING = re.compile(
+    r"x-(?:amz|goog|oss)-.*|(?:aws|oss)accesskeyid|googleaccessid|expires|policy|key-pair-id"
+    r"|s(?:[eiprstv]|ip|pr|rt|dd|es|k(?:oid|tid|[estv]))",
+    re.I,
+)
 
 
 def canonical(url: str, base: str | None = None) -> str | None:
-    """The URL as a browser would resolve it, without its fragment and valid as an IRI; None if it is invalid.
+    """The URL as a browser would resolve it, valid as an IRI; None if it is invalid.
 
-    The knowledge base's own `urn:webcat:` names count as invalid, so that no document can take or link to one.
+    It has no fragment, user name or password. The knowledge base's own `urn:webcat:` names count as invalid, so that
+    no document can take or link to one.
     """
     if (plain := _PLAIN.fullmatch(url)) and "/." not in url:  # most links are, and this is five times faster
         start, scheme, path = plain.groups()
@@ -42,6 +60,8 @@ def canonical(url: str, base: str | None = None) -> str | None:
             return (origin[: origin.index("/")] + start if start else origin) + (path or "/")
     try:
         resolved = (URL(url).href if base is None else join_url(base, url)).partition("#")[0]
+        if "@" in resolved:
+            resolved = _USERINFO.sub(r"\1", resolved)
         return None if resolved[: len(OWN)].lower() == OWN else _as_iri(resolved)
     except ValueError:
         return None
@@ -53,6 +73,35 @@ def address(reference: str | None, base: str) -> str | None:
         return None
     url = canonical(reference, base)
     return None if url is None or url.startswith(_LEADING_NOWHERE) else url
+
+
+def without_credentials(text: str) -> str:
+    """A URL as it was spelt, or a text with URLs in it, without any user name and password."""
+    if "@" not in text:
+        return text
+    if loose := _LOOSE_CREDENTIALS.match(text):
+        try:
+            parsed = URL(text if ":" in loose[1] else f"http:{text.lstrip()}")
+        except ValueError:
+            if len(loose[0].split()) == 1:
+                text = loose[1] + text[loose.end() :]
+        else:
+            if parsed.username or parsed.password:
+                text = loose[1] + re.sub(r"\A[^/?#\\]*@", "", text[loose.end(1) :])
+    return _CREDENTIALS.sub("", text)
+
+
+def printable(text: str) -> str:
+    """A URL, or a message with URLs in it, without user names, passwords, signatures and access tokens."""
+    return _QUERY.sub(_unsigned, without_credentials(text))
+
+
+def _unsigned(query: re.Match[str]) -> str:
+    parameters = [(parameter.partition("=")[0], parameter) for parameter in query[1].split("&")]
+    if not any(_SECRET.fullmatch(name) for name, _ in parameters):
+        return query[0]
+    kept = [parameter for name, parameter in parameters if not (_SECRET.fullmatch(name) or _SIGNING.fullmatch(name))]
+    return "?" + "&".join(kept) if kept else ""
 
 
 def split_url(url: str) -> tuple[str, str, str]:

@@ -184,3 +184,16 @@ def test_the_example_plug_in_installs_and_runs(examples, tmp_path, cli):
     (row,) = json.loads(cli("query", query, "--format", "json").stdout)["results"]["bindings"]
     values = [row[name]["value"] for name in ("type", "title", "target")]
     assert values == ["text/gemini", "Wine", "https://example.org/porto.gmi"]
+
+
+def test_no_password_or_cookie_is_described():
+    url = "https://ana:s3cret@a.example/p"
+    page = f"""<base href="{url}"><meta http-equiv="Set-Cookie" content="id=s3cret">
+        <meta http-equiv="refresh" content="5; url={url}2"><meta property="og:url" content="{url}">
+        <meta name="description" content="See {url}."><link rel=canonical href="{url}3"><a href="q">q</a><img src=i>
+        <script type="application/ld+json">{{"@id": "{url}#it", "{url}#name": "{url}"}}</script>
+        <p itemscope itemtype="{url}#T"><a itemprop=url href="{url}4">x</a><p about="{url}5" typeof="{url}6">"""
+    quads = parser.parse(Capture(url, page.encode(), media_type="text/html"), limits=Limits()).nquads.decode()
+    assert "s3cret" not in quads
+    assert '<https://a.example/p#it> <https://a.example/p#name> "https://a.example/p"' in quads
+    assert '"refresh: 5; url=https://a.example/p2"' in quads

@@ -4,14 +4,18 @@ from urllib.parse import unquote
 
 import pytest
 import rdflib
-from ada_url import join_url
+from ada_url import URL, join_url, replace_url
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
-from ingest.urls import canonical, domains, site
+from ingest.urls import canonical, domains, printable, site
 
 BASE = "https://user@example.org:8443/a/b?q"
+
+
+def anonymous(url):
+    return replace_url(url, username="", password="") if URL(url).username or URL(url).password else url
 
 
 @pytest.mark.parametrize(
@@ -41,7 +45,7 @@ def test_the_whatwg_suite(shared):
             assert url is None, case
         else:  # the same URL, but for the escapes that make it an IRI
             assert url is not None, case
-            assert unquote(url) == unquote(case["href"].partition("#")[0]), case
+            assert unquote(url) == unquote(anonymous(case["href"]).partition("#")[0]), case
             assert canonical(url) == url
 
 
@@ -74,7 +78,7 @@ def test_a_url_is_the_standards_and_a_valid_iri(start, pieces):
     except ValueError:
         assert url is None
     else:
-        assert unquote(url) == unquote(expected)
+        assert unquote(url) == unquote(anonymous(expected))
         assert str(NamedNode(url)) == rdflib.URIRef(url).n3()
 
 
@@ -108,3 +112,32 @@ def test_site(url, expected):
 )
 def test_domains(url, expected):
     assert domains(url) == expected
+
+
+@pytest.mark.parametrize(
+    "url", ["https://ana:s3cret@a.example/p", "https://ana@a.example/p", "HTTPS:\\\\ana:s3@cret@a.example/p"]
+)
+def test_a_canonical_url_has_no_user_name_or_password(url):
+    assert canonical(url) == "https://a.example/p"
+    assert canonical("/p", url) == canonical("p", url) == "https://a.example/p"
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        ("HTTPS://ana:s3cret@A.example/p#x", "HTTPS://A.example/p#x"),
+        ("https://ana:s3/cr#et@a.example/p", "https://a.example/p"),
+        ("https://ana:s3 cret@a.example/p", "https://a.example/p"),
+        ("https:ana:s3cret@a.example/p", "https:a.example/p"),
+        ("cannot reach ftp://ana:s3cret@a.example/ or //b:c@d/", "cannot reach ftp://a.example/ or //d/"),
+        (
+            "https://a.example/x.warc?X-Amz-Date=1&X-Amz-Signature=ab&versionId=2",
+            "https://a.example/x.warc?versionId=2",
+        ),
+        ("https://a.example/x.warc?sv=1&se=2&sig=ab at offset 7", "https://a.example/x.warc at offset 7"),
+        ("https://a.example:8080/@ana?se=1&to=a@b.example", None),
+        ("mailto:ana@a.example", None),
+    ],
+)
+def test_a_printed_url_has_no_secret(given, shown):
+    assert printable(given) == (shown or given)
