@@ -1,6 +1,7 @@
 """Organisations, people, times and values, by rules for English, Portuguese, Spanish and German."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +13,7 @@ from typing import Any, ClassVar
 from ingest.markup import Markup, Span
 from miners.base import Miner, Reader
 from miners.entities.entity import Entity, PlaceName
-from miners.entities.excerpts import excerpts
+from miners.entities.excerpts import LONGEST, excerpts
 from miners.entities.language_rules import FOLDER, LANGUAGES
 from ontology import lexicon
 from ontology.errors import Error
@@ -59,8 +60,9 @@ class Entities(Miner):
     """Finds organisations, people, dates and times, numbers, money and percentages."""
 
     name = "entities"
+    version = "2"
     needs = ("language", "places")
-    defaults: ClassVar[Mapping[str, int | bool]] = {"main_only": True, "limit": 250}
+    defaults: ClassVar[Mapping[str, int | bool]] = {"main_only": True, "limit": 50_000}
     reads = """
         SELECT ?doc ?text ?language ?markup ?issued {
           VALUES ?doc {}
@@ -70,7 +72,7 @@ class Entities(Miner):
           OPTIONAL { GRAPH graph:parser { ?doc dcterms:issued ?issued } }
         }"""
     writes = """
-        ?doc kb:mention ?mention .
+        ?doc kb:mention ?mention ; kb:entitiesTruncated ?truncated .
         ?mention a ?kind ; nif:beginIndex ?start ; nif:endIndex ?end ; nif:anchorOf ?anchor ;
             itsrdf:taConfidence ?confidence ; kb:locatedIn ?place ;
             kb:time ?time ; kb:until ?until ;
@@ -99,7 +101,7 @@ class Entities(Miner):
         issued = None
         with suppress(ValueError):  # there is none, or its year lies outside Python's calendar
             issued = date.fromisoformat(evidence.get("issued", "")[:10])
-        room = dict.fromkeys(("Organization", "Person", "Time", "Value"), limit)
+        counts: Counter[str] = Counter()
         for language, excerpt in excerpts(text, main, evidence["language"], evidence["fragments"]).items():
             if language not in LANGUAGES:
                 continue
@@ -108,10 +110,13 @@ class Entities(Miner):
                 for place in sorted(evidence["places"], key=lambda place: place.start)
                 if (start := excerpt.inner(place.start)) is not None
             ]
-            for entity in find_entities(excerpt.text, language, places, issued, limit):
-                if room[entity.kind]:
-                    room[entity.kind] -= 1
+            for entity in find_entities(excerpt.text, language, places, issued, limit + 1):
+                counts[entity.kind] += 1
+                if counts[entity.kind] <= limit:
                     yield _row(document, entity, excerpt.outer(entity.start), excerpt.text[entity.start : entity.end])
+        length = sum(end - start for start, end in main) or len(text)
+        if length > LONGEST or max(counts.values(), default=0) > limit:
+            yield {"truncated": True}
 
 
 def _row(document: IRI, entity: Entity, start: int, anchor: str) -> Row:

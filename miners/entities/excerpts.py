@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from ingest.markup import Span
 
-LONGEST = 1_000_000
+LONGEST = 5_000_000
 """The most characters of one document that are read."""
 
 

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pytest
 
 import kb
@@ -52,9 +50,25 @@ def test_a_fragment_is_read_by_the_rules_of_its_language():
     assert anchors(text, fragments=[(25, 51, "de"), (52, 65, "fr")]) == ["2 million euros", "3 Millionen Euro"]
 
 
-def test_a_huge_table_gives_a_bounded_number_of_mentions():
-    text = "\n".join(f"2020-01-02\t${number}" for number in range(1, 20_000))
-    assert Counter(anchor[0] for anchor in anchors(text)) == {"2": 250, "$": 250}
+def test_a_long_table_keeps_all_its_mentions():
+    assert len(anchors("\n".join(f"2020-01-02\t${number}" for number in range(1, 1001)))) == 2000
+
+
+def test_a_text_too_long_to_read_is_marked(monkeypatch):
+    monkeypatch.setattr("miners.entities.LONGEST", 5)
+    evidence = {"text": "and so on", "language": "en", "places": [], "fragments": []}
+    assert list(Entities().mine(kb.IRI("https://example.org/"), evidence)) == [{"truncated": True}]
+
+
+def test_a_document_with_too_many_mentions_is_marked(base, add):
+    opening = "These are the prices that we have paid for all of the goods: "
+    texts = {"full": "$5, $6", "over": "$5, $6, $7"}
+    add(*({"url": f"https://example.org/{name}", "text": opening + text} for name, text in texts.items()))
+    base.mine("entities", settings={"entities": {"limit": 2}}, workers=1)
+    rows = base.query("""
+        SELECT ?doc ?cut (COUNT(*) AS ?n) { ?doc kb:mention [ a kb:ValueMention ]
+          OPTIONAL { ?doc kb:entitiesTruncated ?cut } } GROUP BY ?doc ?cut ORDER BY ?doc""")
+    assert [(row["n"], row.get("cut")) for row in rows] == [(2, None), (2, True)]
 
 
 def test_a_limit_below_one_is_refused():
