@@ -7,8 +7,8 @@ from pyoxigraph import NamedNode, Triple
 
 from ingest.urls import canonical
 from kb.store.base import Store
-from miners.documents import stored
-from miners.links import routes
+from miners.shared.documents import stored
+from miners.shared.links import routes
 from ontology.errors import Error
 from ontology.namespaces import CAPTURES_GRAPH, NODE, ONTOLOGY_GRAPH, RUNS_GRAPH
 from ontology.values import IRI

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ingest.urls import site
 from kb.store.base import Store
-from miners.documents import all_documents
-from miners.links import routes_from
+from miners.shared.documents import all_documents
+from miners.shared.links import routes_from
 from ontology.values import IRI, Row
 
 Node = tuple[str, Row]

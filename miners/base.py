@@ -1,6 +1,8 @@
-"""What a miner is: a SPARQL query that reads, a Python step, and a SPARQL template that writes."""
+"""What a miner is: SPARQL queries that read, a Python step, and a SPARQL template that writes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain
+from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
 from ontology.errors import Error
@@ -33,19 +35,25 @@ class Miner:
     """The miners that run first. A document is mined again when their results for it change."""
     defaults: ClassVar[Mapping[str, str | int | float | bool]] = {}
     """The settings that users may change, each with its default, which also gives its type."""
-    reads: ClassVar[str] = ""
-    """A SELECT that names its graphs and returns `?doc`. The batch fills its empty block `VALUES ?doc {}`."""
+    data_files: ClassVar[Sequence[Path]] = ()
+    """Files that count towards the version: when one changes, every document is mined again."""
+    reads: ClassVar[str | Mapping[str, str]] = ""
+    """A SELECT, or several by name. Each returns `?doc`, and the batch fills its empty block `VALUES ?doc {}`."""
     writes: ClassVar[str]
-    """A CONSTRUCT template, without the keyword and braces, over `?doc` and the names in the rows of `mine`."""
+    """`CONSTRUCT { TEMPLATE } WHERE {}`, or the template alone, over `?doc` and the names in the rows of `mine`."""
 
     def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
         self.settings: dict[str, Any] = {**self.defaults, **(settings or {})}
         if unknown := self.settings.keys() - self.defaults.keys():
             known = ", ".join(self.defaults) or "none"
             raise Error(f"the miner {self.name} has no setting {min(unknown)!r}; its settings are: {known}")
+        self.check_settings()
+
+    def check_settings(self) -> None:
+        """Raise `kb.Error` if a value in `self.settings` is not allowed. It runs before anything is mined."""
 
     def fingerprint(self, store: Reader) -> str:
-        """Stands for anything else that all results depend on, such as a file. When it changes, all is mined again."""
+        """A string that stands for anything else the results depend on. When it changes, all is mined again."""
         return ""
 
     def prepare(self, store: Reader) -> str | None:
@@ -56,18 +64,22 @@ class Miner:
         return None
 
     def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, Any]:
-        """What `mine` needs for each document of a batch: by default, its rows of `reads`.
+        """What `mine` needs for each document of a batch: its rows of `reads`, by name if there are several queries.
 
-        It must be fit to pickle. A document that is left out gets no results.
+        It must be fit to pickle. A document that is left out, as one with no rows is, gets no results.
         """
-        rows: dict[IRI, list[Row]] = {}
-        for row in store.select(self.reads, doc=documents):
-            rows.setdefault(row["doc"], []).append(row)
-        return rows
+        if isinstance(self.reads, str):
+            return by_document(store.select(self.reads, doc=documents))
+        found = {name: by_document(store.select(query, doc=documents)) for name, query in self.reads.items()}
+        return {
+            document: {name: rows.get(document, []) for name, rows in found.items()}
+            for document in documents
+            if any(document in rows for rows in found.values())
+        }
 
     def mine(self, document: IRI, evidence: Any) -> Iterable[Row]:
         """The rows for `writes`, from what `read` gave for this document. None leaves a variable unbound."""
-        rows: list[Row] = evidence
+        rows: list[Row] = list(chain(*evidence.values())) if isinstance(evidence, Mapping) else evidence
         return rows
 
 
@@ -83,3 +95,11 @@ class Augmenter(Miner):
         a result that refers to a document goes when that document changes, and its own document counts as changed.
         """
         return None
+
+
+def by_document(rows: Iterable[Row]) -> dict[IRI, list[Row]]:
+    """The rows, grouped by their `?doc`."""
+    grouped: dict[IRI, list[Row]] = {}
+    for row in rows:
+        grouped.setdefault(row["doc"], []).append(row)
+    return grouped

@@ -1,27 +1,5 @@
-"""Which URLs are documents."""
+"""Moved to `miners.shared.documents`."""
 
-from collections.abc import Iterable, Set
+from miners.shared.documents import all_documents, stored
 
-from miners.base import Reader
-from ontology.values import IRI
-
-_ALL = "SELECT ?doc { GRAPH graph:parser { ?doc a kb:Document } }"
-_COUNT = "SELECT (COUNT(*) AS ?count) { GRAPH graph:parser { ?doc a kb:Document } }"
-# With `a kb:Document` and over 1,000 values, Oxigraph would try every value on every document.
-_STORED = "SELECT ?doc { VALUES ?doc {} GRAPH graph:parser { ?doc kb:digest ?digest } }"
-_LARGE_SHARE = 0.5
-
-
-def all_documents(store: Reader) -> list[IRI]:
-    return sorted(row["doc"] for row in store.select(_ALL))
-
-
-def stored(store: Reader, urls: Iterable[IRI]) -> set[IRI]:
-    """Those of the URLs that are documents."""
-    return {row["doc"] for row in store.select(_STORED, doc=urls)}
-
-
-def is_large_change(store: Reader, changed: Set[IRI]) -> bool:
-    """Whether it is cheaper to mine every document again than to trace what the change affects."""
-    documents: int = next(store.select(_COUNT))["count"]
-    return len(changed) > _LARGE_SHARE * documents
+__all__ = ["all_documents", "stored"]

@@ -43,7 +43,7 @@ class Mining(Handle):
         from kb.mining.runner import MinerRun
         from kb.mining.status import warn_of_lapsed_settings
         from kb.workers import open_workers
-        from miners.documents import all_documents
+        from miners.shared.documents import all_documents
 
         given = _read(settings)
         catalogue = Catalogue(given, (miner for miner in miners if not isinstance(miner, str)))

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
 
 from kb.marks import FAILED, STALE, Mark, read_marks
 from kb.store.base import Store
@@ -26,7 +28,8 @@ def find_backlog(
     store: Store, miner: Miner, needs: Sequence[str], documents: Sequence[IRI], *, retry: bool = False
 ) -> Backlog:
     with blamed_on(miner):
-        signature = digest(miner.version, json.dumps(miner.settings, sort_keys=True), miner.fingerprint(store))
+        data = (blake2b(path.read_bytes()).hexdigest() for path in sorted(map(Path, miner.data_files)))
+        signature = digest(miner.version, json.dumps(miner.settings, sort_keys=True), miner.fingerprint(store), *data)
     upstream = [read_marks(store, need) for need in needs]
     inputs = {doc: short_digest(signature, *(marks.get(doc, STALE).result for marks in upstream)) for doc in documents}
     marks = read_marks(store, miner.name)

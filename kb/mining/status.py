@@ -10,7 +10,7 @@ from kb.mining.pending import find_backlog
 from kb.results.reports import MinerStatus
 from kb.store.base import Store
 from miners.base import Miner
-from miners.documents import all_documents
+from miners.shared.documents import all_documents
 from ontology.errors import Error
 from ontology.values import IRI
 

@@ -1,5 +1,6 @@
 """From a miner's rows, through its SPARQL template, to the triples of its graph."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -14,10 +15,16 @@ from ontology.namespaces import NODE, PREFIXES
 from ontology.values import Row, digest, node, to_term
 
 _NAMING_ROUNDS = 4
+_EMPTY_WHERE = re.compile(r"\}\s*WHERE\s*\{\s*\}(?:\s|#.*+)*+\Z", re.IGNORECASE)
+
+
+def as_construct(template: str) -> str:
+    """A miner's `writes` as a whole query with an empty WHERE, which it may be already."""
+    return template if _EMPTY_WHERE.search(template) else f"CONSTRUCT {{ {template}\n}} WHERE {{}}"
 
 
 def check_template(miner: Miner) -> None:
-    query = f"CONSTRUCT {{ {miner.writes}\n}} WHERE {{}}"
+    query = as_construct(miner.writes)
     try:
         _evaluator().query(query, prefixes=PREFIXES)
     except SyntaxError as error:
@@ -34,7 +41,7 @@ def apply_template(template: str, document: str, rows: Iterable[Row]) -> list[by
     subject = NamedNode(document)
     table = "\n".join(f"({subject} {' '.join([_cell(row.get(name)) for name in names])})" for row in rows)
     variables = " ".join(str(Variable(name)) for name in ("doc", *names))
-    query = f"CONSTRUCT {{ {template}\n}} WHERE {{ VALUES ({variables}) {{ {table} }} }}"
+    query = f"{as_construct(template)}\nVALUES ({variables}) {{ {table} }}"
     triples = _evaluator().query(query, prefixes=PREFIXES)
     assert isinstance(triples, QueryTriples)
     lines = stable_lines(triples.serialize(format=RdfFormat.N_TRIPLES) or b"", document)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from kb.store.base import Store
-from miners.links import routes
+from miners.shared.links import routes
 from ontology.namespaces import KB
 from ontology.place import KINDS, Place
 from ontology.values import IRI

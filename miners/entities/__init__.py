@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from operator import itemgetter
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ingest.markup import Markup, Span
 from miners.base import Miner, Reader
@@ -18,24 +17,8 @@ from miners.entities.language_rules import FOLDER, LANGUAGES
 from ontology import lexicon
 from ontology.errors import Error
 from ontology.namespaces import KB
-from ontology.values import IRI, Row, digest, node
-
-_PLACES = """
-    SELECT ?doc ?start ?end ?place {
-      VALUES ?doc {}
-      GRAPH graph:places {
-        ?doc kb:mention ?mention .
-        ?mention nif:beginIndex ?start ; nif:endIndex ?end
-        OPTIONAL { ?mention itsrdf:taIdentRef ?place }
-      }
-    }"""
-_FRAGMENTS = """
-    SELECT ?doc ?start ?end ?tag {
-      VALUES ?doc {}
-      GRAPH graph:language {
-        ?doc kb:fragment ?fragment . ?fragment nif:beginIndex ?start ; nif:endIndex ?end ; kb:fragmentLanguage ?tag
-      }
-    }"""
+from ontology.rq import rq
+from ontology.values import IRI, Row, node
 
 
 def find_entities(
@@ -63,51 +46,35 @@ class Entities(Miner):
     version = "2"
     needs = ("language", "places")
     defaults: ClassVar[Mapping[str, int | bool]] = {"main_only": True, "limit": 50_000}
-    reads = """
-        SELECT ?doc ?text ?language ?markup ?issued {
-          VALUES ?doc {}
-          GRAPH graph:parser { ?doc kb:text ?text }
-          GRAPH graph:language { ?doc dcterms:language ?language }
-          OPTIONAL { GRAPH graph:parser { ?doc kb:markup ?markup } }
-          OPTIONAL { GRAPH graph:parser { ?doc dcterms:issued ?issued } }
-        }"""
-    writes = """
-        ?doc kb:mention ?mention ; kb:entitiesTruncated ?truncated .
-        ?mention a ?kind ; nif:beginIndex ?start ; nif:endIndex ?end ; nif:anchorOf ?anchor ;
-            itsrdf:taConfidence ?confidence ; kb:locatedIn ?place ;
-            kb:time ?time ; kb:until ?until ;
-            kb:amount ?amount ; kb:upperAmount ?upper ; kb:currency ?currency ; kb:unit ?unit ."""
+    data_files = tuple(FOLDER.glob("*.toml"))
+    reads: ClassVar = {name: rq(__file__, name) for name in ("text", "places", "fragments")}
+    writes = rq(__file__, "writes")
 
-    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
-        super().__init__(settings)
+    def check_settings(self) -> None:
         if self.settings["limit"] < 1:
             raise Error(f"the limit of the miner entities must be at least 1, not {self.settings['limit']}")
 
     def fingerprint(self, store: Reader) -> str:
-        return digest(lexicon.fingerprint(), *map(Path.read_bytes, sorted(FOLDER.glob("*.toml"))))
+        return lexicon.fingerprint()
 
-    def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, Row]:
-        rows = store.select(self.reads, doc=documents)
-        found: dict[IRI, Row] = {row["doc"]: row | {"places": [], "fragments": []} for row in rows}
-        for row in store.select(_PLACES, doc=found):
-            found[row["doc"]]["places"].append(PlaceName(row["start"], row["end"], row.get("place")))
-        for row in store.select(_FRAGMENTS, doc=found):
-            found[row["doc"]]["fragments"].append((row["start"], row["end"], row["tag"]))
-        return found
-
-    def mine(self, document: IRI, evidence: Row) -> Iterator[Row]:
-        text, limit = evidence["text"], self.settings["limit"]
-        main = Markup.decode(evidence.get("markup", "")).main if self.settings["main_only"] else ()
+    def mine(self, document: IRI, evidence: Mapping[str, list[Row]]) -> Iterator[Row]:
+        if not evidence["text"]:
+            return
+        page, limit = evidence["text"][0], self.settings["limit"]
+        text = page["text"]
+        main = Markup.decode(page.get("markup", "")).main if self.settings["main_only"] else ()
+        fragments = [(row["start"], row["end"], row["tag"]) for row in evidence["fragments"]]
+        all_places = [PlaceName(row["start"], row["end"], row.get("place")) for row in evidence["places"]]
         issued = None
         with suppress(ValueError):  # there is none, or its year lies outside Python's calendar
-            issued = date.fromisoformat(evidence.get("issued", "")[:10])
+            issued = date.fromisoformat(page.get("issued", "")[:10])
         counts: Counter[str] = Counter()
-        for language, excerpt in excerpts(text, main, evidence["language"], evidence["fragments"]).items():
+        for language, excerpt in excerpts(text, main, page["language"], fragments).items():
             if language not in LANGUAGES:
                 continue
             places = [
                 replace(place, start=start, end=start + place.end - place.start)
-                for place in sorted(evidence["places"], key=lambda place: place.start)
+                for place in sorted(all_places, key=lambda place: place.start)
                 if (start := excerpt.inner(place.start)) is not None
             ]
             for entity in find_entities(excerpt.text, language, places, issued, limit + 1):

@@ -8,24 +8,23 @@ graph.py        runs PageRank from the references, over part-of and adjacent-to
 choice.py       descends from the leading country to the right level
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, ClassVar
 
 from ingest.markup import Markup
 from miners.base import Augmenter, Reader
-from miners.documents import is_large_change
 from miners.geo import clues
 from miners.geo.choice import METHODS, Ranking, confidence, runners_up
 from miners.geo.evidence import Basis, Evidence, combine
 from miners.geo.graph import Node, read_places, user_edges, with_ancestors
 from miners.geo.inbound import MAX_HOPS, Offer, passed_on, reached
 from miners.geo.references import Mention, Page
-from miners.links import resting_on
+from miners.shared.documents import is_large_change
+from miners.shared.links import resting_on
 from ontology.errors import Error
 from ontology.namespaces import KB
+from ontology.rq import rq
 from ontology.values import IRI, Row, digest, node
 
 SETTLED = 0.7
@@ -33,16 +32,7 @@ SETTLED = 0.7
 _OFFERS_KEPT = 50_000
 _PAGES_AT_ONCE = 50
 
-_SETTLED = f"""
-SELECT ?doc {{ VALUES ?doc {{}} GRAPH graph:geo {{ ?doc kb:scopeBasis "text" ; kb:scopeConfidence ?confidence }}
-    FILTER(?confidence >= {SETTLED} && NOT EXISTS {{ GRAPH graph:geo {{ ?doc kb:restsOn ?other }} }}) }}"""
-_PAGES = """
-SELECT ?doc ?text ?markup ?title ?language { VALUES ?doc {}
-    GRAPH graph:parser { ?doc kb:text ?text }
-    OPTIONAL { GRAPH graph:parser { ?doc kb:markup ?markup } }
-    OPTIONAL { GRAPH graph:parser { ?doc dcterms:title ?title } }
-    OPTIONAL { GRAPH graph:language { ?doc dcterms:language ?language } }
-}"""
+_TEXT_SCOPES = rq(__file__, "text_scopes")
 
 
 class Geo(Augmenter):
@@ -52,40 +42,35 @@ class Geo(Augmenter):
     version = "2"
     needs = ("places",)
     defaults: ClassVar = {"method": "descent", "hops": 2}
-    reads = """
-        SELECT ?doc ?class ?start ?end ?place ?confidence { VALUES ?doc {} GRAPH graph:places {
-            ?doc kb:mention ?mention .
-            ?mention a ?class ; nif:beginIndex ?start ; nif:endIndex ?end ;
-                itsrdf:taIdentRef ?place ; itsrdf:taConfidence ?confidence
-        } }"""
-    writes = """
-        ?doc dcterms:spatial ?scope ; kb:scopeConfidence ?confidence ; kb:scopeBasis ?basis .
-        ?doc kb:runnerUp ?runner_up . ?runner_up kb:candidatePlace ?place ; kb:rankShare ?share .
-        ?doc kb:scopeFrom ?source ; kb:restsOn ?other .
-    """
+    data_files = tuple(clues.FOLDER.glob("*.toml"))
+    reads: ClassVar = {"text": rq(__file__, "text"), "mentions": rq(__file__, "mentions")}
+    writes = rq(__file__, "writes")
 
     def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
         super().__init__(settings)
-        if self.settings["method"] not in METHODS:
-            raise Error(f"geo.method must be one of {', '.join(METHODS)}, not {self.settings['method']!r}")
-        if not 0 <= self.settings["hops"] <= MAX_HOPS:
-            raise Error(f"geo.hops must be from 0 to {MAX_HOPS}, not {self.settings['hops']}")
         # What has been read in this run, during which none of it changes.
         self._places: dict[IRI, Node] = {}
         self._offers: dict[IRI, Offer] = {}
         self._iris: dict[IRI, IRI] = {}  # so that the offers share one copy of each place's IRI
 
+    def check_settings(self) -> None:
+        if self.settings["method"] not in METHODS:
+            raise Error(f"geo.method must be one of {', '.join(METHODS)}, not {self.settings['method']!r}")
+        if not 0 <= self.settings["hops"] <= MAX_HOPS:
+            raise Error(f"geo.hops must be from 0 to {MAX_HOPS}, not {self.settings['hops']}")
+
     def fingerprint(self, store: Reader) -> str:
-        return digest(*user_edges(store), *map(Path.read_bytes, sorted(clues.FOLDER.glob("*.toml"))))
+        return digest(*user_edges(store))
 
     def affected(self, store: Reader, changed: Set[IRI]) -> Iterable[IRI] | None:
         if is_large_change(store, changed):
             return None
         found = reached(store, changed, self.settings["hops"])
-        found -= {row["doc"] for row in store.select(_SETTLED, doc=found)}
+        found -= {row["doc"] for row in store.select(_TEXT_SCOPES, doc=found) if row["confidence"] >= SETTLED}
         return found | resting_on(store, self.name, changed)
 
     def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, Evidence]:
+        """Reads each page and its places, then follows links back only from the pages whose text settles nothing."""
         found = self._with_places(
             store, {doc: Evidence.of(page) for doc, page in self._pages(store, documents).items()}
         )
@@ -131,13 +116,14 @@ class Geo(Augmenter):
         return {source: self._offers[source] for source in sources}
 
     def _pages(self, store: Reader, documents: Collection[IRI]) -> dict[IRI, Page]:
-        mentions = defaultdict(list)
-        for row in store.select(self.reads, doc=documents):
-            is_demonym = row["class"] == KB + "DemonymMention"
-            place = self._iris.setdefault(row["place"], row["place"])
-            mentions[row["doc"]].append(Mention(row["start"], row["end"], place, row["confidence"], is_demonym))
         pages = dict.fromkeys(documents, Page())
-        for row in store.select(_PAGES, doc=documents):
-            markup, found = Markup.decode(row.get("markup", "")), tuple(sorted(mentions[row["doc"]]))
-            pages[row["doc"]] = Page(row["text"], markup, found, row.get("title", ""), row.get("language", ""))
+        for document, rows in super().read(store, list(documents)).items():
+            mentions = tuple(sorted(map(self._mention, rows["mentions"])))
+            for row in rows["text"]:
+                markup = Markup.decode(row.get("markup", ""))
+                pages[document] = Page(row["text"], markup, mentions, row.get("title", ""), row.get("language", ""))
         return pages
+
+    def _mention(self, row: Row) -> Mention:
+        place = self._iris.setdefault(row["place"], row["place"])
+        return Mention(row["start"], row["end"], place, row["confidence"], row["class"] == KB + "DemonymMention")

@@ -9,11 +9,12 @@ from typing import Self
 
 from ingest.urls import site
 from miners.base import Reader
-from miners.documents import stored
 from miners.geo.references import Page, Weights, added, is_about_a_place, scaled, totals, weigh
-from miners.links import front_pages, linked_pages, links_between, routes, routes_to, same_site
 from miners.nepotism.tallies import Tally
 from miners.nepotism.verdicts import judge
+from miners.shared.documents import stored
+from miners.shared.links import front_pages, linked_pages, links_between, routes, routes_to, same_site
+from ontology.rq import rq
 from ontology.values import IRI, digest
 
 MAX_HOPS = 3
@@ -26,10 +27,7 @@ RELAYED = 1.5
 """The weight of a link whose text names a place, of one that passes on its page's own references, and of one from a
 page that has its references from links itself."""
 
-_SOURCES = """
-SELECT ?source ?url { VALUES ?url {} GRAPH graph:parser { ?source dcterms:references ?url }
-    FILTER NOT EXISTS { GRAPH graph:parser { ?source kb:site ?site . ?url kb:site ?site }
-        FILTER NOT EXISTS { GRAPH graph:parser { ?url kb:redirectsTo ?elsewhere } } } }"""
+_SOURCES = rq(__file__, "linking_pages")
 _NOT_RELAYING = 'SELECT ?doc { VALUES ?doc {} GRAPH graph:geo { ?doc kb:scopeBasis "text" } }'
 
 

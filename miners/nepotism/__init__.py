@@ -6,10 +6,10 @@ from itertools import islice
 
 from ingest.urls import site
 from miners.base import Augmenter, Reader
-from miners.documents import is_large_change
-from miners.links import Link, front_pages, links_from, redirected_pages, resting_on
 from miners.nepotism.tallies import Tallies, Tally
 from miners.nepotism.verdicts import Verdict, answers, is_to_front_page, judge, repetition
+from miners.shared.documents import is_large_change
+from miners.shared.links import Link, front_pages, links_from, redirected_pages, resting_on
 from ontology.values import IRI, Row, node
 
 _TALLIES = """

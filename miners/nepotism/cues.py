@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ingest.urls import site
-from miners.links import Link
+from miners.shared.links import Link
 
 _CUES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _ADVERTISING_SITES = frozenset(_CUES["advertising_sites"])

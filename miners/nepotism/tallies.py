@@ -7,7 +7,7 @@ from itertools import islice, repeat
 
 from ingest.urls import site
 from miners.base import Reader
-from miners.links import Link
+from miners.shared.links import Link
 from ontology.namespaces import NODE
 from ontology.values import IRI, to_term
 

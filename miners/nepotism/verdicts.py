@@ -7,10 +7,10 @@ from itertools import islice
 
 from ingest.urls import site
 from miners.base import Reader
-from miners.documents import stored
-from miners.links import Link, front_pages, present, routes_to, same_site
 from miners.nepotism.cues import has_rel, has_same_owner, is_advertising, is_share_button
 from miners.nepotism.tallies import Tallies, Tally
+from miners.shared.documents import stored
+from miners.shared.links import Link, front_pages, present, routes_to, same_site
 from ontology.values import IRI
 
 MENU_LINKS = 5

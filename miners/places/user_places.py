@@ -9,17 +9,10 @@ import marisa_trie
 from miners.base import Reader
 from ontology.gazetteer import Entry, shipped
 from ontology.namespaces import KB
+from ontology.rq import rq
 from ontology.spelling import name_key
 
-_PLACES = """
-SELECT * { GRAPH graph:ontology {
-    ?place kb:userPlace true ; a ?class ; wgs84:lat ?lat ; wgs84:long ?long ; gn:name|gn:alternateName ?name
-    FILTER(?class != gn:Feature)
-    OPTIONAL { ?place gn:population ?population }
-    OPTIONAL { ?place gn:countryCode ?country }
-    OPTIONAL { ?place kb:admin1Code ?region }
-    OPTIONAL { ?place gn:parentFeature ?parent }
-} }"""
+_PLACES = rq(__file__, "user_places")
 _LEAST_SIZE = 5_000
 """A place that someone took the trouble to add is likelier in their documents than its population suggests."""
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ingest.urls import site
 from miners.base import Augmenter, Reader
-from miners.documents import all_documents
 from miners.rank.pagerank import pagerank
+from miners.shared.documents import all_documents
 from ontology.values import IRI, Row, node
 
 DIGITS = 3

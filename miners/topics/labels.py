@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ingest.encoding import decode
 from ingest.urls import canonical
 from miners.base import Reader
-from miners.documents import stored
-from miners.links import routes
+from miners.shared.documents import stored
+from miners.shared.links import routes
 from miners.topics.sheet import Labelled, read_sheet
 from ontology.errors import Error, QueryError
 from ontology.values import IRI

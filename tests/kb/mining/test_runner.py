@@ -226,3 +226,39 @@ def test_miners_shows_what_is_pending(base, add):
     assert pending() == {"language": 0, "places": 1}
     add({"url": B, "text": "So is this one, as anybody can see."})
     assert pending() == {"language": 1, "places": 2}
+
+
+class TitleAndSite(kb.Miner):
+    name = "title-and-site"
+    reads: ClassVar = {
+        "titles": "SELECT ?doc ?title { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:title ?title } }",
+        "sites": "SELECT ?doc ?site { VALUES ?doc {} GRAPH graph:parser { ?doc kb:site ?site } }",
+    }
+    writes = "# A comment\nPREFIX ex: <urn:ex:>\nCONSTRUCT { ?doc ex:says ?title, ?site, ?counts } WHERE { } # another"
+
+
+def test_several_queries_give_their_rows_by_name_and_a_template_may_be_a_whole_query(base, add):
+    class Counting(TitleAndSite):
+        name = "counting"
+
+        def mine(self, document, evidence):
+            return [{"counts": f"{len(evidence['titles'])} and {len(evidence['sites'])}"}]
+
+    add({"url": "https://a.test/", "html": "<title>One</title>"}, {"url": "https://b.test/", "html": "<p>x"})
+    base.mine(TitleAndSite, Counting, workers=1)
+    said = {row["o"] for row in base.query("SELECT ?o { ?s <urn:ex:says> ?o }")}
+    assert set(map(str, said)) == {"One", "a.test", "b.test", "1 and 1", "0 and 1"}
+
+
+def test_a_changed_data_file_has_everything_mined_again(base, add, tmp_path):
+    class Listed(TitleAndSite):
+        data_files = (tmp_path / "words.txt",)
+
+    add({"url": "https://a.test/", "text": "x"})
+    with pytest.raises(kb.Error, match=r"title-and-site.*words\.txt"):
+        base.mine(Listed, workers=1)
+    mined = []
+    for words in ("a", "a", "b"):
+        Listed.data_files[0].write_text(words)
+        mined.append(base.mine(Listed, workers=1)[0].mined)
+    assert mined == [1, 0, 1]

@@ -13,7 +13,7 @@ It is the largest grant that the university has ever had, and work on the new la
 
 def anchors(text, settings=None, **more):
     evidence = {"text": text, "language": "en", "places": [], "fragments": [], **more}
-    rows = list(Entities(settings).mine(kb.IRI("https://example.org/"), evidence))
+    rows = list(Entities(settings).mine(kb.IRI("https://example.org/"), {**evidence, "text": [evidence]}))
     assert all(text[row["start"] : row["end"]] == row["anchor"] for row in rows)
     return [row["anchor"] for row in rows]
 
@@ -47,7 +47,8 @@ def test_only_the_main_text_is_read_unless_asked():
 
 def test_a_fragment_is_read_by_the_rules_of_its_language():
     text = "It cost 2 million euros.\nEs waren 3 Millionen Euro.\nIl y a 4 ans."
-    assert anchors(text, fragments=[(25, 51, "de"), (52, 65, "fr")]) == ["2 million euros", "3 Millionen Euro"]
+    fragments = [{"start": 25, "end": 51, "tag": "de"}, {"start": 52, "end": 65, "tag": "fr"}]
+    assert anchors(text, fragments=fragments) == ["2 million euros", "3 Millionen Euro"]
 
 
 def test_a_long_table_keeps_all_its_mentions():
@@ -56,7 +57,7 @@ def test_a_long_table_keeps_all_its_mentions():
 
 def test_a_text_too_long_to_read_is_marked(monkeypatch):
     monkeypatch.setattr("miners.entities.LONGEST", 5)
-    evidence = {"text": "and so on", "language": "en", "places": [], "fragments": []}
+    evidence = {"text": [{"text": "and so on", "language": "en"}], "places": [], "fragments": []}
     assert list(Entities().mine(kb.IRI("https://example.org/"), evidence)) == [{"truncated": True}]
 
 
@@ -80,11 +81,10 @@ def test_a_word_within_a_quantity_is_no_name():
     assert anchors("It gave 500 MW on 2 April 2020 for 40 CNY.") == ["2 April 2020", "40 CNY", "500 MW"]
 
 
-@pytest.mark.parametrize(
-    ("folder", "file"), [("miners.entities.FOLDER", "en.toml"), ("ontology.lexicon.DATA", "words-en.marisa")]
-)
-def test_a_changed_rule_or_word_list_changes_the_fingerprint(tmp_path, monkeypatch, folder, file):
-    monkeypatch.setattr(folder, tmp_path)
+def test_the_rules_and_word_lists_count_towards_the_version(tmp_path, monkeypatch):
+    assert "en.toml" in [path.name for path in Entities.data_files]
+    monkeypatch.setattr("ontology.lexicon.DATA", tmp_path)
+    file = "words-en.marisa"
     (tmp_path / file).write_text("a")
     before = Entities().fingerprint(None)
     (tmp_path / file).write_text("b")

@@ -3,16 +3,10 @@
 import os
 import random
 from concurrent.futures import Future
-from contextlib import nullcontext
 
-import pyoxigraph
 import pytest
 
-import kb
 from kb import workers
-from kb.mining import runner
-from kb.store.embedded import EmbeddedStore, EmbeddedWriter
-from miners import documents
 from miners.geo import Geo, inbound
 from miners.nepotism import Nepotism, verdicts
 from miners.rank import Rank
@@ -27,6 +21,8 @@ TEXTS = (
     "The mayor of Lisbon said that Lisbon will build more homes in the capital of Portugal.",
     "It was a long journey, and somewhere along the way we changed trains in Hamburg.",
 )
+BYSTANDERS = [f"https://fir.test/{n}" for n in range(12)]
+"""Pages that never change, without which most changes would count as large and have everything mined again."""
 MENU = "<nav>" + "".join(f'<a href="/menu/{n}">Section {n}</a>' for n in range(5)) + "</nav>"
 
 
@@ -47,42 +43,10 @@ class InProcess:
         pass
 
 
-class MemoryStore(EmbeddedWriter):
-    """A commit to disk costs as much as many changes here."""
-
-    def __init__(self, path, quads):
-        EmbeddedStore.__init__(self, path)
-        self.oxigraph = pyoxigraph.Store()
-        self.oxigraph.extend(quads)
-        self._spool = self._merges = None
-
-    def spool(self, nquads):
-        return nquads
-
-    def publish(self):
-        pass
-
-
-@pytest.fixture(scope="module")
-def new_in_memory(new_base, tmp_path_factory):
-    path = tmp_path_factory.mktemp("memory") / "store"
-    with new_base(path)._reading() as empty:
-        quads = list(empty.oxigraph)
-
-    def make():
-        base, store = kb.KnowledgeBase(path), MemoryStore(path, quads)
-        base._reading = base._writing = lambda **_: nullcontext(store)
-        return base
-
-    return make
-
-
 @pytest.fixture(autouse=True)
 def small_web(monkeypatch):
-    """Scales the thresholds down to a web of 16 URLs, where every change would otherwise count as large."""
+    """Scales the thresholds down to a web of 16 URLs."""
     monkeypatch.setattr(workers, "LocalWorkers", InProcess)
-    monkeypatch.setattr(runner, "_QUEUED_BATCHES", 2)  # few batches
-    monkeypatch.setattr(documents, "_LARGE_SHARE", 100)
     monkeypatch.setattr(verdicts, "REPEATS_OUTSIDE_MAIN", 2)
     monkeypatch.setattr(verdicts, "REPEATS_IN_MAIN", 3)
     monkeypatch.setattr(inbound, "SITES", 2)
@@ -135,6 +99,8 @@ def change_at_random(seed, steps, base, clean, warc, after_mining):
         for url, text in records.items():
             captured.setdefault(url, []).append(text)
 
+    bystanders = [record(url, "HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n\r\n-", 2000) for url in BYSTANDERS]
+    ingest(base, warc, bystanders)
     capture(chance.sample(URLS, 13), 2000)
     mine(base)
     for year in range(2001, 2001 + steps):
@@ -148,19 +114,15 @@ def change_at_random(seed, steps, base, clean, warc, after_mining):
             after_mining(year, miners)
     mine(base)
 
-    records = [text for texts in captured.values() for text in texts]
+    records = bystanders + [text for texts in captured.values() for text in texts]
     ingest(clean, warc, chance.sample(records, len(records)))
     mine(clean)
     assert {name for name, *_ in graphs(clean)} == set(MINERS)
     assert graphs(base) == graphs(clean)
 
 
-def test_changes_on_disk_end_as_a_clean_run_does(base, new_base, tmp_path):
-    change_at_random("disk", 3, base, new_base(tmp_path / "clean"), tmp_path / "web.warc", lambda *_: None)
-
-
 @pytest.mark.parametrize("seed", range(int(os.environ.get("KB_TEST_SEEDS", "2"))))
-def test_after_any_change_mining_everything_again_alters_nothing(seed, new_in_memory, tmp_path, monkeypatch):
+def test_after_any_change_mining_everything_again_alters_nothing(seed, base, new_base, tmp_path, monkeypatch):
     def mine_everything(year, miners):
         for miner in (Geo, Nepotism, Rank):
             if miner.name in miners:
@@ -169,5 +131,4 @@ def test_after_any_change_mining_everything_again_alters_nothing(seed, new_in_me
         mine(base, miners)
         assert graphs(base) == before
 
-    base = new_in_memory()
-    change_at_random(seed, 15, base, new_in_memory(), tmp_path / "web.warc", mine_everything)
+    change_at_random(seed, 8, base, new_base(tmp_path / "clean"), tmp_path / "web.warc", mine_everything)

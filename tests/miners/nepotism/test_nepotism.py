@@ -5,9 +5,9 @@ import pytest
 from ingest.urls import site
 from kb.store import open_writer
 from kb.store.base import Batch
-from miners.links import Link
 from miners.nepotism.cues import has_same_owner, is_advertising, is_share_button
 from miners.nepotism.tallies import Tally
+from miners.shared.links import Link
 from ontology.namespaces import DCTERMS, KB, PARSER_GRAPH
 from ontology.values import IRI, nquads
 
