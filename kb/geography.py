@@ -23,6 +23,8 @@ from ontology.place import KINDS, Place
 from ontology.spelling import name_key
 from ontology.values import from_term, nquads
 
+_LANGUAGES = ("en", "pt", "es", "de", "und")
+"""Those whose rules list abbreviations, then none, under which the names of every other language count."""
 _BATCH = 20_000
 _PLACES = "SELECT ?place { GRAPH graph:ontology { ?place a gn:Feature } }"
 _IRI = re.compile(r"<?([a-z]+:[^\s<>\"{}|\\^`]+)>?")
@@ -34,7 +36,7 @@ def look_up(store: Store | None, text: str) -> list[Place]:
         iris = [checked_iri(iri[1])]
     else:
         user = read_user_places(store) if store else None
-        names = [Names(rules_for(language), user) for language in shipped().languages]
+        names = [Names(rules_for(language), user) for language in _LANGUAGES]
         name, *above = text.split(",")
         entries = _entries(name, names)
         for part in above:

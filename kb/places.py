@@ -59,9 +59,12 @@ def keep_ontology_current(store: Store) -> None:
     batch = Batch(added=[gazetteer.backbone_nquads(without=users_own)])
     if present := {row["subject"] for row in store.select(_SHIPPED)}:
         # What this release describes is replaced. A term or place that it no longer knows stays, as do users' own.
-        batch.added += (gazetteer.place_nquads(iri) for iri in sorted(present) if gazetteer.lineage(iri))
+        # A place may have a new parent, as a quarter has its city.
+        needed = {above for iri in present for above in gazetteer.lineage(iri)} - users_own
+        batch.added += map(gazetteer.place_nquads, sorted(needed))
         described = {iri.decode() for added in batch.added for iri in _SUBJECT.findall(bytes(added))}
         batch.forgotten[ONTOLOGY_GRAPH] = (described & present) | set(map(gazetteer.geometry, described & present))
+    batch.added += (nquads(iri, gazetteer.identifiers(iri), ONTOLOGY_GRAPH) for iri in sorted(users_own))
     batch.unsealed[RUNS_GRAPH, KB + "ontologyDigest"].add(ONTOLOGY_GRAPH)
     batch.seals.append(nquads(ONTOLOGY_GRAPH, {KB + "ontologyDigest": digest}, RUNS_GRAPH))
     store.commit(batch)

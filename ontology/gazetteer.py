@@ -2,8 +2,10 @@
 
 names.marisa    the automaton of every name's key
 places.bin      `HEADER`, then a `ROW` for each place; for each key the start of its postings; the postings, each a
-                row's number and a byte of `Usage`; the start of each block of labels; and the blocks, compressed
-index.json      the small tables: codes, neighbours, and the IRIs that are not GeoNames'
+                row's number and a byte of usage; the start of each block of labels; and the blocks, compressed
+index.json      the small tables: codes, neighbours, Wikidata items, and the IRIs that are not GeoNames'
+adjectives.json     by language and country, the adjectives
+frequencies.marisa  by language and key, ten times the Zipf frequency of each common word
 """
 
 import json
@@ -13,7 +15,7 @@ import struct
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,13 +39,13 @@ ESTIMATED = 0x80
 BLOCK = 128
 """Rows in a block of labels. A row's line is its name and its other names, each as `language:name`, tab-separated."""
 
-MOST_WORDS = 8
+MOST_WORDS = 12
 """In a name of the automaton."""
 
-MAIN_NAME = 1
-ALIAS = 2
-FIRST_LANGUAGE = 4
-"""The bits of a posting's usage. This one and those above stand for the languages of `index.json`, in order."""
+MAIN_NAME = 0
+ALIAS = 1
+FIRST_LANGUAGE = 2
+"""A posting's usage. This number and those above it stand for the languages of `index.json`, in order."""
 
 _KEY_RANGE = struct.Struct("<2I")
 _GEONAMES_IRI = re.compile(re.escape(PLACE) + r"([1-9][0-9]{0,9})/")
@@ -69,6 +71,7 @@ class Gazetteer:
 
     def __init__(self, folder: Path = DATA) -> None:
         index = json.loads((folder / "index.json").read_bytes())
+        self._folder = folder
         self.fingerprint: str = index["fingerprint"]
         self.languages: list[str] = index["languages"]
         self.backbone: frozenset[int] = frozenset(index["backbone"])
@@ -78,6 +81,7 @@ class Gazetteer:
         """By language, the countries where it is the main one."""
         self._areas: list[str] = index["areas"]
         self._neighbours: dict[str, list[int]] = index["neighbours"]
+        self._wikidata: dict[str, str] = index["wikidata"]
         self._other_iris: list[str] = index["other_iris"]
         self._other_rows = {iri: row for row, iri in enumerate(self._other_iris)}
         self.names = marisa_trie.Trie().mmap(str(folder / "names.marisa"))
@@ -94,9 +98,9 @@ class Gazetteer:
 
     def row(self, iri: str) -> int | None:
         """The row of the place with this IRI, if there is one."""
-        if not (match := _GEONAMES_IRI.fullmatch(iri)):
+        if not (digits := geonames_id(iri)):
             return self._other_rows.get(iri)
-        number = int(match[1])
+        number = int(digits)
         row = bisect_left(range(len(self)), number, key=lambda row: self._fields(row)[0])
         return row if row < len(self) and self._fields(row)[0] == number else None
 
@@ -104,7 +108,7 @@ class Gazetteer:
         return self._other_iris[row] if row < len(self._other_iris) else f"{PLACE}{self._fields(row)[0]}/"
 
     def named(self, key: str) -> Iterator[tuple[int, int]]:
-        """The rows of the places that have a name with this key, largest first, each with the name's usage."""
+        """The rows of the places that have a name with this key, largest first, once for each usage of the name."""
         if (number := self.names.get(key)) is not None:
             start, end = _KEY_RANGE.unpack_from(self._data, self._keys_at + 4 * number)
             for posting in struct.unpack_from(f"<{end - start}I", self._data, self._postings_at + 4 * start):
@@ -142,12 +146,37 @@ class Gazetteer:
         """The countries that border a country, or the regions that border a region."""
         return self._neighbours.get(str(row), [])
 
+    def wikidata(self, row: int) -> str | None:
+        """The IRI of a country's or a division's Wikidata item."""
+        item = self._wikidata.get(str(row))
+        return WIKIDATA + item if item else None
+
+    def adjectives(self, language: str) -> list[tuple[str, str]]:
+        """Each adjective of a country in this language, with the country's code."""
+        table = json.loads((self._folder / "adjectives.json").read_bytes()).get(language, {})
+        return [(word, code) for code, words in table.items() for word in words.split("|")]
+
+    def frequency(self, language: str, key: str) -> float:
+        """The Zipf frequency of a common word. It is 0 for any other, and in a language that has no list."""
+        found = self._frequencies.get(f"{language} {key}")
+        return float(found[0][0] / 10) if found else 0.0
+
+    @cached_property
+    def _frequencies(self) -> marisa_trie.RecordTrie:
+        return marisa_trie.RecordTrie("B").mmap(str(self._folder / "frequencies.marisa"))
+
     def _fields(self, row: int) -> tuple[int, ...]:
         return ROW.unpack_from(self._data, HEADER.size + row * ROW.size)
 
     def _read_labels(self, block: int) -> list[str]:
         start, end = _KEY_RANGE.unpack_from(self._data, self._blocks_at + 4 * block)
         return zlib.decompress(self._data[self._blocks_at + start : self._blocks_at + end]).decode().split("\n")
+
+
+def geonames_id(iri: str) -> str | None:
+    """The number in a GeoNames IRI."""
+    match = _GEONAMES_IRI.fullmatch(iri)
+    return match[1] if match else None
 
 
 @cache

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
-from ontology.gazetteer import shipped
+from ontology.gazetteer import geonames_id, shipped
 from ontology.namespaces import GN, KB, ONTOLOGY_GRAPH, PREFIXES, RDF
 from ontology.place import Place
 from ontology.values import IRI, digest, node, to_term
 
 _VOCABULARY = Path(__file__).parent / "vocabulary"
+_SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
 _GEO = PREFIXES["geo"]
 _WGS84 = PREFIXES["wgs84"]
 
@@ -52,6 +53,14 @@ def geometry(iri: str) -> IRI:
     return node("geometry", iri)
 
 
+def identifiers(iri: str) -> dict[str, str]:
+    """The properties by which other data joins a place: its bare GeoNames id and its Wikidata item."""
+    row = shipped().row(iri)
+    item = None if row is None else shipped().wikidata(row)
+    found = {GN + "geonamesID": geonames_id(iri), _SAME_AS: item and IRI(item)}
+    return {predicate: value for predicate, value in found.items() if value}
+
+
 def describe(place: Place, neighbours: Iterable[str] = ()) -> bytes:
     """Any place as N-Quads."""
     properties: list[tuple[str, object]] = [
@@ -59,6 +68,7 @@ def describe(place: Place, neighbours: Iterable[str] = ()) -> bytes:
         (RDF + "type", IRI(KB + place.kind)),
         (GN + "name", place.name),
         *((GN + "alternateName", Literal(name, language=tag)) for name, tag in place.alternate_names),
+        *identifiers(place.iri).items(),
         (GN + "population", place.population),
         (_WGS84 + "lat", place.latitude),
         (_WGS84 + "long", place.longitude),

@@ -20,6 +20,7 @@ _BY_DOMAIN = 0.9
 _DECLARED = 0.9
 _POINT = re.compile(r"(-?\d{1,2}(?:\.\d+)?);(-?\d{1,3}(?:\.\d+)?)")
 _SOLD_ABROAD = {"AI", "CC", "FM", "GG", "IO", "LY", "ME", "SH", "TK", "TO", "TV", "WS"}
+_OTHER_DOMAINS = {"UK": "GB", "GOV": "US", "EDU": "US", "MIL": "US"}
 _MOST_PARTS = 6
 
 
@@ -30,15 +31,21 @@ class Hints:
     """The values of `kb:declaredPlace`: "41.15;-8.61", "PT-13" or "Porto, Norte, PT"."""
 
 
+def domain_country(url: str) -> str | None:
+    """The ISO code of the country that a URL's top-level domain belongs to, unless it is sold to all, as .io is."""
+    domain = (urlsplit(url).hostname or "").rstrip(".").rpartition(".")[2].upper()
+    code = _OTHER_DOMAINS.get(domain, domain)
+    return code if len(code) == 2 and code not in _SOLD_ABROAD and code in shipped().rows_by_code else None
+
+
 def hinted_areas(hints: Hints, language: str, names: Names, text: Text) -> dict[Area, float]:
     """For each area that is hinted at, the chance that the page deals with it."""
     chances: dict[Area, float] = {part: _BY_VARIETY for part in language.split("-")[1:] if part in names.rules.home}
     for country, signs in names.rules.signs.items():
         if found := len(signs & text.vocabulary):
             chances[country] = max(chances.get(country, 0), _BY_SIGNS[min(found, len(_BY_SIGNS)) - 1])
-    domain = (urlsplit(hints.url).hostname or "").rpartition(".")[2].upper()
-    if len(domain) == 2 and domain not in _SOLD_ABROAD:
-        chances["GB" if domain == "UK" else domain] = _BY_DOMAIN
+    if domain := domain_country(hints.url):
+        chances[domain] = _BY_DOMAIN
     for declared in hints.declared_places:
         chances |= dict.fromkeys(_declared_areas(declared, names), _DECLARED)
     # The surer the page's own country is, the less likely are the others that speak its language.

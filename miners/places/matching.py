@@ -9,14 +9,17 @@ from itertools import compress, count
 
 from miners.places import cues
 from miners.places.cues import Cue
-from miners.places.names import Name, Names
+from miners.places.names import Name, Names, likelier
+from miners.places.quarters import confine_quarters
 from miners.places.text import Text
 from miners.places.wording import wording_cues
 from ontology.gazetteer import MOST_WORDS
 from ontology.spelling import fold
 
+_LEAST_IN_LOWER_CASE = 5.0
+"""The least prior of a name whose last word may be in lower case, as in "Spojené státy"."""
 _FIRST_CASELESS = "\u0590"
-_INNER_GAP = re.compile(r"[^\S\n]{1,3}|[^\S\n]?\n[^\S\n]?|[-‐‑–'’`´] ?|\. ?")
+_INNER_GAP = re.compile(r"[^\S\n]{1,3}|[^\S\n]?\n[^\S\n]?|[-‐‑–'’`´] ?|\. ?|[・·＝\u200c״]|")
 _ADDRESS_GAP = re.compile(r", ?| ?[-–/] ?| \(")
 
 
@@ -45,13 +48,14 @@ class Match:
 
 def match_names(text: Text, names: Names) -> Iterator[Match]:
     """The matches in order, each with the cues of its own words. They do not overlap."""
+    return iter(confine_quarters(list(_matches(text, names)), text, names))
+
+
+def _matches(text: Text, names: Names) -> Iterator[Match]:
     free = 0
-    role_of = _roles(names)
-    for n in _starts(text, names):
-        role = role_of(text.words[n])
-        if role is _Role.NONE or n < free or (role is _Role.START and not _may_go_on(text, n)):
-            continue
-        if match := _longest(text, names, n):
+    starts, longest = (_form_starts, _longest_form) if names.forms.is_described else (_name_starts, _longest)
+    for n in starts(text, names):
+        if n >= free and (match := longest(text, names, n)):
             free = match.stop
             if wording := wording_cues(match.name, match.spelling, names):
                 match.cues += wording
@@ -59,6 +63,59 @@ def match_names(text: Text, names: Names) -> Iterator[Match]:
                 if region := _postal_region(text, names, match):
                     yield region
                     free = region.stop
+
+
+def _form_starts(text: Text, names: Names) -> Iterable[int]:
+    """The words that may start some form of a name or an adjective."""
+    starts = compress(count(), map(_form_test(names), text.keys))
+    if names.forms.short:
+        return starts
+    return sorted({*starts, *(n for n in text.capitalised if names.lemmas.openings(text.keys[n] + " "))})
+
+
+@lru_cache(maxsize=16)
+def _form_test(names: Names) -> Callable[[str], bool]:
+    """Whether a folded word may start an adjective or, in a script with no capitals, a name."""
+
+    @lru_cache(maxsize=1 << 16)
+    def may_start(word: str) -> bool:
+        if word in names.compound_demonym_starts or names.lemmas.adjective(word + " "):
+            return True
+        return bool(names.forms.short and names.lemmas.openings(word + " "))
+
+    return may_start
+
+
+def _longest_form(text: Text, names: Names, first: int) -> Match | None:
+    """The longest run of words that is a form of a name. One that starts in lower case can only be an adjective."""
+    lemmas, word = names.lemmas, text.words[first]
+    found, key = None, ""
+    for stop in range(first + 1, min(first + MOST_WORDS, len(text.words)) + 1):
+        key += text.keys[stop - 1] + " "
+        if stop > first + 1 and not (lemmas.openings(key) and _is_one_phrase(text, stop - 2, stop)):
+            break
+        start, end = text.starts[first], text.ends[stop - 1]
+        if key in names.never:
+            name: Name | None = Name(key, ())
+        elif word[0].islower():
+            name = lemmas.adjective(key)
+        else:
+            name = (names.abbreviation(text.text[start:end]) if word[0].isupper() else None) or lemmas.name(key)
+            if name and text.words[stop - 1][0].islower() and name.senses[0].weight < _LEAST_IN_LOWER_CASE:
+                continue
+        if name:
+            spelling = name.key[:-1].title() if name.is_inflected and not name.is_demonym else text.text[start:end]
+            found = Match(first, stop, start, end, name, spelling)
+    return found
+
+
+def _name_starts(text: Text, names: Names) -> Iterator[int]:
+    """The words that may start a name as the gazetteer or the rules spell it."""
+    role_of = _roles(names)
+    for n in _starts(text, names):
+        role = role_of(text.words[n])
+        if role is _Role.NAME or (role is _Role.START and _may_go_on(text, n)):
+            yield n
 
 
 class _Role(Enum):
@@ -136,7 +193,7 @@ def _match(text: Text, names: Names, first: int, stop: int) -> Match | None:
     ):
         end += name.has_full_stop and has_stop
     else:
-        name = _likelier(names.demonym(key), names.place_name(key))
+        name = likelier(names.demonym(key), names.place_name(key))
         end += has_stop and text.gaps[stop - 1] == "."
     return Match(first, stop, start, end, name, text.text[start:end]) if name else None
 
@@ -156,17 +213,10 @@ def _starts_a_compound(match: Match, text: Text) -> bool:
     return text.gaps[match.stop] == "-" and match.stop < len(text.words) and text.gaps[match.first] != "-"
 
 
-def _likelier(demonym: Name | None, place: Name | None) -> Name | None:
-    """In Spanish, "Argentina" is the country before it is an adjective. In English, "Indian" is hardly a town."""
-    if demonym and place:
-        return place if place.senses[0].weight >= demonym.senses[0].weight / 2 else demonym
-    return demonym or place
-
-
 def _is_one_phrase(text: Text, first: int, stop: int) -> bool:
     for n in range(first + 1, stop):
         gap = text.gaps[n]
-        if gap != " " and (not _INNER_GAP.fullmatch(gap) or (gap[0] == "." and not text.follows_abbreviation(n))):
+        if gap != " " and (not _INNER_GAP.fullmatch(gap) or (gap[:1] == "." and not text.follows_abbreviation(n))):
             return False
     return True
 

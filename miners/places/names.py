@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
 
 import marisa_trie
 
+from miners.places.forms import forms_for
+from miners.places.lemmas import Lemmas
 from miners.places.rules import Rules, respelt
+from miners.places.senses import Name, Sense
 from miners.places.user_places import UserPlaces
 from ontology.gazetteer import FIRST_LANGUAGE, MAIN_NAME, Entry, shipped
 from ontology.lexicon import lexicon
-from ontology.spelling import WORD, name_key
+from ontology.spelling import WORD, fold, name_key
+
+__all__ = ["Name", "Names", "Sense"]
 
 TYPICAL_SIZE = 10_000
 """A town of this size has a weight of 1: with no other evidence, its name is as likely to mean it as not."""
@@ -24,28 +28,11 @@ _RARE_ALIAS = 0.1
 _ALIAS_OF_UNKNOWN_LANGUAGE = 0.4
 _NAMED_AFTER_ITS_SEAT = 0.2
 _SEAT_SHARE = 0.04
+_DOMINANT_SHARE = 0.25
 _LISTED = 3.0
 _KNOWN = 5.0
-_FAMOUS = 50.0
-
-
-class Sense(NamedTuple):
-    """A place that a name may mean."""
-
-    entry: Entry
-    weight: float
-    """How often texts mean this place by the name, all else being equal."""
-
-
-@dataclass(frozen=True, eq=False)
-class Name:
-    key: str
-    senses: tuple[Sense, ...]
-    """The likeliest first."""
-    is_demonym: bool = False
-    is_listed: bool = False
-    """Whether the language's rules give it."""
-    has_full_stop: bool = False
+_WELL_KNOWN = 50.0
+_LAST_LATIN = "\u024f"
 
 
 class Names:
@@ -56,15 +43,16 @@ class Names:
         self.lexicon = lexicon(rules.language)
         self._gazetteer = shipped()
         self._user = user
-        languages = self._gazetteer.languages
-        self._usual = MAIN_NAME | (
-            FIRST_LANGUAGE << languages.index(rules.language) if rules.language in languages else 0
-        )
-        self._listed = self._by_key(pair for pair in rules.names if not _is_abbreviation(pair[0]))
-        self._demonyms = self._by_key(rules.demonyms)
+        self.forms = forms_for(rules.language)
+        numbered = enumerate(self._gazetteer.languages, FIRST_LANGUAGE)
+        self._usual = {MAIN_NAME, *(usage for usage, language in numbered if language in self.forms.languages)}
+        listed = (*rules.names, *self.forms.names)
+        self._listed = self._by_key(pair for pair in listed if not _is_abbreviation(pair[0]))
+        self._demonyms = self._by_key([*rules.demonyms, *self._adjectives()])
         self._abbreviations = {
-            _letters(text): self._abbreviated(text, place) for text, place in rules.names if _is_abbreviation(text)
+            _letters(text): self._abbreviated(text, place) for text, place in listed if _is_abbreviation(text)
         }
+        self.compound_demonym_starts = {key.split()[0] for key in self._demonyms if key.count(" ") > 1}
         self.lower_case_starts = {name_key(text).split()[0] for text, _ in rules.demonyms if text[0].islower()}
         self._endings = tuple(ending for ending, _ in (*rules.inflections, *rules.derivations))
         self.never = {key for key, labels in rules.words.items() if "never" in labels}
@@ -73,6 +61,26 @@ class Names:
         self.place_name = lru_cache(maxsize=1 << 15)(self._place_name)
         self.demonym = lru_cache(maxsize=1 << 12)(self._demonym)
         self.inflected = lru_cache(maxsize=1 << 15)(self._inflected)
+        self.lemmas = Lemmas(self)
+
+    def look_up(self, text: str) -> Name | None:
+        """The name that a stretch of text is, in any case and any inflected form."""
+        key = name_key(text)
+        if not key or key in self.never:
+            return None
+        if name := self.abbreviation(text):
+            return name
+        if self.forms.is_described:
+            return self.lemmas.name(key)
+        found = likelier(self.demonym(key), self.place_name(key)) or self.inflected(text)
+        return replace(found[0], is_inflected=True) if isinstance(found, tuple) else found
+
+    def has(self, key: str) -> bool:
+        """Whether this is any name's key."""
+        return any(key in trie for trie in self._tries)
+
+    def is_demonym(self, key: str) -> bool:
+        return key in self._demonyms
 
     def keys_at(self, key: str) -> list[str]:
         """The keys that this one starts with, longest first."""
@@ -83,7 +91,10 @@ class Names:
 
     def starts_with(self, key: str) -> bool:
         """Whether any name's key starts with this one."""
-        return any(next(trie.iterkeys(key), None) for trie in self._tries)
+        for trie in self._tries:
+            for _ in trie.iterkeys(key):
+                return True
+        return False
 
     def abbreviation(self, text: str) -> Name | None:
         is_possible = (text.isupper() or len(text) < 7) and "-" not in text
@@ -103,6 +114,17 @@ class Names:
         entries = (self._gazetteer.entry(row) for row, _ in self._gazetteer.named(name_key(name)))
         return max((e for e in entries if e.country == country), key=lambda e: (e.kind == "Settlement", e.size))
 
+    def _adjectives(self) -> Iterator[tuple[str, str]]:
+        """The lemmas of the language's listed adjectives and of the gazetteer's, each with a reference to its place."""
+        forms = self.forms
+        for word, place in forms.demonyms:
+            yield word, place
+        for language in forms.languages[:2] if forms.is_described else ():
+            for word, code in self._gazetteer.adjectives(language):
+                lemmas = forms.adjectives.bases(name_key(word.removeprefix(forms.article))[:-1])
+                if code in self._gazetteer.rows_by_code:
+                    yield from ((lemma, code) for lemma in lemmas if len(lemma) > 3 or lemma == fold(word))
+
     def _by_key(self, pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
         references = defaultdict(list)
         for text, reference in pairs:
@@ -115,18 +137,24 @@ class Names:
         is_clear = len(words) > 1 or (words[0].is_place and not any(words[0][:3]) and len(key) > 5)
         name = self.place_name(key) if is_clear and self.rules.before else None
         is_just_words = all(word.is_ordinary for word in words)
-        return name if name and name.senses[0].weight >= (_FAMOUS if is_just_words else _KNOWN) else None
+        return name if name and name.senses[0].weight >= (_WELL_KNOWN if is_just_words else _KNOWN) else None
 
     def _abbreviated(self, text: str, reference: str) -> Name:
         entry = self.referred(reference)
         return Name(name_key(text), (Sense(entry, _weight(entry)),), is_listed=True, has_full_stop=text.endswith("."))
 
     def _place_name(self, key: str) -> Name | None:
-        senses, seats = {}, []
+        senses, seats, foreign = {}, [], set()
+        is_usual: dict[int, bool] = {}
         for row, usage in self._gazetteer.named(key):
+            is_usual[row] = is_usual.get(row, False) or usage in self._usual
+        is_undecided = len(self._usual) == 1 or key > _LAST_LATIN  # any alias may be this language's own name
+        for row, usual in is_usual.items():
             entry = self._gazetteer.entry(row)
-            senses[entry.iri] = Sense(entry, _weight(entry) if usage & self._usual else self._alias_weight(entry, key))
-            if entry.kind == "Settlement" and (usage & self._usual or self._usual == MAIN_NAME):
+            senses[entry.iri] = Sense(entry, _weight(entry) if usual else self._alias_weight(entry, key, is_undecided))
+            if not usual and key <= _LAST_LATIN:
+                foreign.add(entry.iri)
+            if entry.kind == "Settlement" and (usual or is_undecided) and not self._is_named_after_region(row, key):
                 seats.append(senses[entry.iri])
         for entry in self._user.named(key) if self._user else ():
             senses[entry.iri] = Sense(entry, _weight(entry))
@@ -135,12 +163,26 @@ class Names:
         for entry in map(self.referred, self._listed.get(key, ())):
             senses[entry.iri] = Sense(entry, _LISTED * max(_weight(entry), *(s.weight for s in senses.values()), 0))
         ranked = sorted(senses.values(), key=lambda sense: (-sense.weight, sense.entry.iri))
-        return Name(key, tuple(ranked), is_listed=key in self._listed) if ranked else None
+        if not ranked:
+            return None
+        is_listed = key in self._listed
+        return Name(
+            key, tuple(ranked), is_listed=is_listed, is_foreign=not is_listed and ranked[0].entry.iri in foreign
+        )
 
-    def _alias_weight(self, entry: Entry, key: str) -> float:
+    def _is_named_after_region(self, row: int, key: str) -> bool:
+        """As Kansas City is. One that holds much of its region, as New York City does, still takes the bare name."""
+        gazetteer = self._gazetteer
+        if (row, MAIN_NAME) not in gazetteer.named(key + "city "):
+            return False
+        town = gazetteer.entry(row)
+        region = gazetteer.rows_by_code.get(town.region)
+        return region is not None and town.size < _DOMINANT_SHARE * gazetteer.entry(region).size
+
+    def _alias_weight(self, entry: Entry, key: str, is_undecided: bool) -> float:
         """The larger a place, the more aliases it has, and the less each of them is used."""
         weight = _weight(entry)
-        if self._usual == MAIN_NAME:
+        if is_undecided:
             return weight * _ALIAS_OF_UNKNOWN_LANGUAGE
         is_current = entry.kind == "Settlement" and (key.count(" ") > 1 or self.lexicon.word(key[:-1]).is_place)
         return _RARE_ALIAS * min(weight / 2, float(weight ** (0.9 if is_current else 0.5)))
@@ -170,6 +212,13 @@ class Names:
                 if name and name.senses[0].entry.kind != "Settlement" and name.senses[0].weight > _KNOWN:
                     return name, stem  # "Ostukraine" is a part of Ukraine that the gazetteer lacks
         return None
+
+
+def likelier(demonym: Name | None, place: Name | None) -> Name | None:
+    """In Spanish, "Argentina" is the country before it is an adjective. In English, "Indian" is hardly a town."""
+    if demonym and place:
+        return place if place.senses[0].weight >= demonym.senses[0].weight / 2 else demonym
+    return demonym or place
 
 
 def _is_abbreviation(text: str) -> bool:

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import marisa_trie
 
-from ontology.build.draft import LANGUAGES, Draft
+from ontology.build.draft import LANGUAGES, MORE_LANGUAGES, Draft
 from ontology.gazetteer import ALIAS, BLOCK, DEGREE, ESTIMATED, FIRST_LANGUAGE, HEADER, MAIN_NAME, MOST_WORDS, ROW
-from ontology.namespaces import PLACE
 from ontology.place import KINDS
 from ontology.spelling import is_plausible_alias, name_key
 
+_ALL_LANGUAGES = [*LANGUAGES, *MORE_LANGUAGES]
 _LARGE_CITY = 750_000
 _TYPE_WORDS = re.compile(r"^(City|Town|State|Province|Commonwealth) of | (City|Town|State|Province|Region)$")
 """In an alias these are a clue beside the name, not a part of it."""
@@ -34,9 +34,9 @@ def write(drafts: list[Draft], spoken: dict[str, list[str]], folder: Path) -> No
     names = marisa_trie.Trie(postings)
     lists = [postings[names.restore_key(number)] for number in range(len(names))]
     flat = [posting for found in lists for posting in found]
-    blocks = [
-        zlib.compress("\n".join(map(_labels, places[n : n + BLOCK])).encode(), 9) for n in range(0, len(rows), BLOCK)
-    ]
+    own = {country: language for language, countries in spoken.items() for country in countries}
+    labels = [_labels(place, own.get(_area(place)[:2], "")) for place in places]
+    blocks = [zlib.compress("\n".join(labels[n : n + BLOCK]).encode(), 9) for n in range(0, len(rows), BLOCK)]
     data = b"".join(
         [
             HEADER.pack(len(places), len(names), len(flat)),
@@ -49,7 +49,8 @@ def write(drafts: list[Draft], spoken: dict[str, list[str]], folder: Path) -> No
     )
     coded = [place for place in places if place.kind in ("Country", "Region") or place.iso_code]
     index = {
-        "languages": LANGUAGES,
+        "languages": _ALL_LANGUAGES,
+        "wikidata": {rows[place.iri]: place.wikidata for place in places if place.wikidata},
         "spoken": spoken,
         "areas": list(areas),
         "other_iris": [place.iri for place in places if not _number(place)],
@@ -59,7 +60,9 @@ def write(drafts: list[Draft], spoken: dict[str, list[str]], folder: Path) -> No
         },
         "backbone": sorted({rows[above.iri] for place in places if _is_major(place) for above in place.lineage()}),
     }
-    index["fingerprint"] = blake2b(data + names.tobytes() + json.dumps(index).encode(), digest_size=16).hexdigest()
+    beside = (path.read_bytes() for name in ("adjectives.json", "frequencies.marisa") for path in folder.glob(name))
+    whole = b"".join([data, names.tobytes(), json.dumps(index).encode(), *beside])
+    index["fingerprint"] = blake2b(whole, digest_size=16).hexdigest()
     replace(folder / "names.marisa", names.tobytes())
     replace(folder / "places.bin", data)
     replace(folder / "index.json", json.dumps(index, separators=(",", ":")).encode())
@@ -73,7 +76,7 @@ def replace(path: Path, data: bytes) -> None:
 
 
 def _number(place: Draft) -> int:
-    return int(place.iri.removeprefix(PLACE)[:-1]) if place.iri.startswith(PLACE) else 0
+    return int(place.number or 0)
 
 
 def _area(place: Draft) -> str:
@@ -93,31 +96,37 @@ def _row(place: Draft, rows: dict[str, int], areas: dict[str, int]) -> bytes:
     return ROW.pack(_number(place), latitude, longitude, place.population, parent, areas[_area(place)], kind)
 
 
-def _labels(place: Draft) -> str:
-    others = [f"{tag}:{name}" for tag, name in sorted(place.translations.items()) if name != place.name]
+def _labels(place: Draft, own_language: str) -> str:
+    """Countries and continents are published in every language, and other places in their own and `LANGUAGES`."""
+    is_global = place.kind in ("Country", "Continent")
+    more = {tag: names[0] for tag, names in place.names.items() if is_global or tag == own_language}
+    others = [f"{tag}:{name}" for tag, name in sorted((place.translations | more).items()) if name != place.name]
     if place.kind == "Settlement":
         others += [f":{name}" for name in sorted(place.usual.keys() - {place.name, *place.translations.values()})]
     return "\t".join([place.name, *others])
 
 
 def _postings(places: list[Draft]) -> dict[str, list[int]]:
-    postings = defaultdict(list)
+    postings: defaultdict[str, list[int]] = defaultdict(list)
     for row, place in sorted(enumerate(places), key=lambda item: -item[1].population):
-        usage: defaultdict[str, int] = defaultdict(int)
-        for name, bit in _names(place):
-            usage[name_key(name)] |= bit
-        for key, bits in usage.items():
+        usages = defaultdict(set)
+        for name, usage in _names(place):
+            usages[name_key(name)].add(usage)
+        for key, found in usages.items():
             if len(key) > 2 and key.count(" ") <= MOST_WORDS:
-                postings[key].append(row << 8 | bits)
+                needed = {MAIN_NAME} if MAIN_NAME in found else found - {ALIAS} or found
+                postings[key] += (row << 8 | usage for usage in sorted(needed))
     return dict(sorted(postings.items()))
 
 
 def _names(place: Draft) -> Iterator[tuple[str, int]]:
     yield place.name, MAIN_NAME
     for tag, name in place.translations.items():
-        yield name, FIRST_LANGUAGE << LANGUAGES.index(tag)
+        yield name, FIRST_LANGUAGE + _ALL_LANGUAGES.index(tag)
     for name, tags in place.usual.items():
-        yield name, sum(FIRST_LANGUAGE << LANGUAGES.index(tag) for tag in tags)
+        yield from ((name, FIRST_LANGUAGE + _ALL_LANGUAGES.index(tag)) for tag in tags)
+    for tag, names in place.names.items():
+        yield from ((name, FIRST_LANGUAGE + _ALL_LANGUAGES.index(tag)) for name in names)
     for name in place.aliases:
         if is_plausible_alias(name) and _TYPE_WORDS.sub("", name) != place.name:
             yield name, ALIAS

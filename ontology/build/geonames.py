@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ontology.build.draft import LANGUAGES, Draft, package_file
+from babel.core import get_global
+
+from ontology.build.draft import LANGUAGES, MORE_LANGUAGES, Draft, package_file
 from ontology.namespaces import PLACE
 
 _ALL_ALIASES_FROM = 100_000
@@ -27,11 +29,13 @@ def read() -> list[Draft]:
 
 
 def main_languages() -> dict[str, list[str]]:
-    """By language, the countries that list it first."""
+    """By language, the countries that list it first, or else the one where the CLDR finds it likeliest."""
     spoken = defaultdict(list)
     for code, record in _cached("countries").items():
         if record["languages"] and code not in _DISSOLVED:
             spoken[re.split("[-,]", record["languages"])[0]].append(code)
+    for language in MORE_LANGUAGES:
+        spoken[language] = spoken[language] or [get_global("likely_subtags")[language][-2:]]
     return spoken
 
 

@@ -11,9 +11,12 @@ import numpy as np
 import shapefile
 from scipy.spatial import KDTree
 
-from ontology.build.draft import LANGUAGES, Draft, package_file
+from ontology.build.draft import LANGUAGES, Draft, language_of, package_file
 from ontology.gazetteer import WIKIDATA
+from ontology.spelling import name_key
 
+_COUNTRIES = "cultural/ne_10m_admin_0_countries"
+_DIVISIONS = "cultural/ne_10m_admin_1_states_provinces_lakes"
 _SEAS = "physical/ne_10m_geography_marine_polys"
 _RIVERS = "physical/ne_10m_rivers_lake_centerlines"
 _LAKES = "physical/ne_10m_lakes"
@@ -48,9 +51,9 @@ def locate_countries(places: list[Draft]) -> None:
 def join_regions(places: list[Draft], folder: Path) -> None:
     """Regions are neighbours where their outlines share a vertex. One that has a single outline gets its point."""
     divisions = [place for place in places if place.kind in ("Region", "District")]
-    by_key = {key: place for place in divisions for key in (place.iri.split("/")[-2], place.iso_code) if key}
+    by_key = {key: place for place in divisions for key in (place.number, place.iso_code) if key}
     owners: defaultdict[tuple[float, float], set[Draft]] = defaultdict(set)
-    for record, points in _read(folder, "cultural/ne_10m_admin_1_states_provinces_lakes"):
+    for record, points in _read(folder, _DIVISIONS):
         if place := by_key.get(str(record["gn_id"])) or by_key.get(record["iso_3166_2"]):
             if place.iso_code == record["iso_3166_2"]:
                 place.point = record["latitude"], record["longitude"]
@@ -63,6 +66,43 @@ def join_regions(places: list[Draft], folder: Path) -> None:
     for regions in owners.values():
         for a, b in combinations(regions, 2):
             a.borders(b)
+
+
+def identify(places: list[Draft], folder: Path) -> None:
+    """Give countries and divisions their Wikidata items and more names, where a code and the name both agree."""
+    by_key = {key: p for p in places if p.kind != "Settlement" for key in (p.number, p.iso_code) if key}
+    claims = defaultdict(list)
+    for record in sorted(_records(folder, _COUNTRIES), key=lambda record: record["pop_est"]):
+        if place := by_key.get(record["iso_a2_eh"]):
+            claims[place] = [record]  # a country shares its code with its outlying islands
+    for record in _records(folder, _DIVISIONS):
+        coded = (by_key.get(key) for key in (record["iso_3166_2"], str(record["gn_id"])))
+        if place := next((p for p in coded if p and p.kind != "Country" and _is_named(p, record)), None):
+            claims[place].append(record)
+    items = Counter(record["wikidataid"] for records in claims.values() for record in records)
+    for place, (record, *others) in claims.items():
+        if not others:
+            _translate(place, record)
+            place.wikidata = record["wikidataid"] if place.kind == "Country" or items[record["wikidataid"]] == 1 else ""
+    for line in Path(__file__).with_name("wikidata.tsv").read_text(encoding="utf-8").splitlines()[1:]:
+        code, item = line.split("\t")
+        by_key[code].wikidata = item
+
+
+def _records(folder: Path, name: str) -> list[Record]:
+    with shapefile.Reader(folder / name) as reader:
+        return [{key.lower(): value for key, value in row.as_dict().items()} for row in reader.iterRecords() if row]
+
+
+def _is_named(place: Draft, record: Record) -> bool:
+    start = name_key(record["name_en"] or "")[:5]
+    return bool(start) and any(start in name_key(n) for n in (place.name, *place.aliases, *place.translations.values()))
+
+
+def _translate(place: Draft, record: Record) -> None:
+    for key, name in record.items():
+        if key.startswith("name_") and name and (language := language_of(key.removeprefix("name_"))):
+            place.called(name, language)
 
 
 def features(places: list[Draft], folder: Path) -> Iterator[Draft]:
@@ -98,7 +138,7 @@ def _feature(record: Record, source: str) -> Draft:
             for form in _FULL_NAMES.get(source, {}).get(tag, ()):
                 if form.format("").strip().lower() not in name.lower().split():
                     place.known_as(form.format(name), tag)
-    place.aliases = {record[f"name_{tag}"] for tag in ("fr", "it", "nl", "pl", "ru") if record[f"name_{tag}"]}
+    _translate(place, record)
     return place
 
 

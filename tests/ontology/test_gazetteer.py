@@ -76,3 +76,20 @@ def test_what_the_builder_writes_is_read_back(tmp_path):
     assert (len(gazetteer), place.parent, place.country_code, place.longitude) == (2, country.iri, "UT", 179.25)
     assert place.alternate_names == (("Amaurota", "pt"),)
     assert sorted(gazetteer.names) == ["amaurot ", "amaurota ", "mist town ", "utopia "]
+
+
+@pytest.mark.parametrize(
+    ("part", "city"), [("Bronx", "New York City"), ("Islington", "London"), ("Kreuzberg", "Berlin")]
+)
+def test_a_city_holds_its_quarters_and_boroughs(part, city):
+    gazetteer = shipped()
+    row, _ = next(gazetteer.named(name_key(part)))
+    assert gazetteer.place(gazetteer.row(gazetteer.entry(row).parent)).name == city
+
+
+def test_places_have_the_identifiers_that_wikidata_joins_on():
+    gazetteer = shipped()
+    assert b'#geonamesID> "2735943" ' in graph.place_nquads(PORTO)
+    texas = graph.place_nquads(gazetteer.iri(gazetteer.rows_by_code["US-TX"]))
+    assert b"#sameAs> <http://www.wikidata.org/entity/Q1439> " in texas
+    assert all(gazetteer.wikidata(row) for code, row in gazetteer.rows_by_code.items() if len(code) == 2)
