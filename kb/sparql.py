@@ -107,7 +107,7 @@ def split_prologue(text: str) -> tuple[str, str]:
 
 def names_dataset(query: str) -> bool:
     """Whether the query has FROM or FROM NAMED. It must have passed `check_limits`."""
-    return _has_keyword(query, _FROM, _query_parses)
+    return _has_keyword(query, _FROM, is_valid)
 
 
 def makes_requests(query: str, allowed_hosts: Collection[str] = ()) -> bool:
@@ -117,7 +117,7 @@ def makes_requests(query: str, allowed_hosts: Collection[str] = ()) -> bool:
         target = _TARGET.match(query, word.end())
         return target is not None and is_allowed(target[1], allowed_hosts)
 
-    return _has_keyword(query, _REQUEST, _query_parses, is_exempt)
+    return _has_keyword(query, _REQUEST, is_valid, is_exempt)
 
 
 def update_makes_requests(prologue: str, operation: str) -> bool:
@@ -139,7 +139,8 @@ def is_allowed(url: str, allowed_hosts: Collection[str]) -> bool:
     return any(host.lower() in (origin["host"], f"{origin['host']}:{port}") for host in allowed_hosts)
 
 
-def _query_parses(query: str) -> bool:
+def is_valid(query: str) -> bool:
+    """Whether the query is well formed. It must have passed `check_limits`."""
     # Oxigraph refuses to substitute a variable that the query lacks, after parsing it and before running it.
     return _parses(
         lambda: Store().query(query, base_iri=_BASE, prefixes=PREFIXES, substitutions={Variable(_UNUSED): Literal(0)})

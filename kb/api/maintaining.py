@@ -33,13 +33,17 @@ class Maintaining(Handle):
     def check(self) -> list[str]:
         """Read the whole store, and return a line for each kind of damage. A sound store gives none."""
         from kb.maintenance.checking import problems
+        from kb.store.folder import DamagedError
 
-        with self._reading() as store:
-            return problems(store)
+        try:
+            with self._reading() as store:
+                return problems(store)
+        except DamagedError as error:
+            return [str(error)]
 
     def backup(self, target: str | os.PathLike[str]) -> None:
         """Copy the newest commit to a new folder, even during a write. The copy is a store: use it, or copy it back."""
-        from kb.store.folder import copy_store
+        from kb.maintenance.backup import copy_store
 
         copy_store(self._local("back up"), Path(target))
 

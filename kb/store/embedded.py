@@ -8,18 +8,21 @@ from tempfile import mkdtemp
 from typing import Any
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import Literal, NamedNode, Quad
 
 from kb.machine import cores
 from kb.sparql import check_limits, explain_syntax_error, names_dataset
-from kb.store import folder
+from kb.store import checksums, folder
 from kb.store.base import Answer, Batch, Store
 from kb.store.loading import load
 from kb.store.merges import MergeWatch
+from kb.store.merging import names_several_graphs, over_merge
 from kb.store.planning import with_lookups
 from kb.store.spool import Chunk, Spool
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, KB, PREFIXES, RUNS_GRAPH, USER_GRAPH
+
+_MINER_KIND = NamedNode(KB + "minerKind")
 
 
 class EmbeddedStore(Store):
@@ -48,12 +51,18 @@ class EmbeddedStore(Store):
         check_limits(sparql)
         guard(sparql)
         dataset: dict[str, Any] = {}
+        needs_merge = len(default_graphs or ()) > 1
         if default_graphs is not None or named_graphs is not None:
             dataset["default_graph"] = _nodes(default_graphs or ())
             dataset["named_graphs"] = None if named_graphs is None else _nodes(named_graphs)
-        elif not names_dataset(sparql):  # Oxigraph lets either option override a query's FROM
+        elif names_dataset(sparql):  # Oxigraph lets either option override a query's FROM
+            needs_merge = names_several_graphs(sparql)
+        else:
             dataset = {"use_default_graph_as_union": True} if claims else {"default_graph": self._union()}
-        if (hinted := with_lookups(sparql)) != sparql:
+            needs_merge = claims or self._may_repeat_facts()
+        if needs_merge and (merged := over_merge(sparql, lateral=True)) != sparql:
+            guard(sparql := merged)
+        elif (hinted := with_lookups(sparql)) != sparql:
             guard(hinted)
             with suppress(QueryError):  # a mistake is reported at its place in the user's own text
                 return self._evaluate(hinted, base_iri=base_iri, **dataset)
@@ -63,6 +72,11 @@ class EmbeddedStore(Store):
         return [
             graph for graph in _nodes((*self.own_graphs(), USER_GRAPH)) if self.oxigraph.contains_named_graph(graph)
         ]
+
+    def _may_repeat_facts(self) -> bool:
+        """Our own graphs share no triple, but a rule or a user may write any."""
+        rules = self.oxigraph.quads_for_pattern(None, _MINER_KIND, Literal("rule"), NamedNode(RUNS_GRAPH))
+        return self.oxigraph.contains_named_graph(NamedNode(USER_GRAPH)) or next(rules, None) is not None
 
     def _evaluate(self, sparql: str, **options: Any) -> Answer:
         # Oxigraph parses each prefix's IRI, which for all of them takes as long as a lookup.
@@ -80,7 +94,7 @@ class EmbeddedStore(Store):
                 yield graph.value
 
     def own_graphs(self) -> list[str]:
-        mined = self.oxigraph.quads_for_pattern(None, NamedNode(KB + "minerKind"), None, NamedNode(RUNS_GRAPH))
+        mined = self.oxigraph.quads_for_pattern(None, _MINER_KIND, None, NamedNode(RUNS_GRAPH))
         return [*CORE_GRAPHS, *sorted({quad.subject.value for quad in mined if isinstance(quad.subject, NamedNode)})]
 
     def quads(self, graph: str, subject: str | None = None) -> Iterator[Quad]:
@@ -107,7 +121,7 @@ class EmbeddedReader(EmbeddedStore):
         with _failing_as(f"cannot open the store at {path}"):
             folder.check_version(path)
             self.snapshot, self._lock = folder.hold_newest(path) or (None, None)
-            self.oxigraph = pyoxigraph.Store.read_only(str(self.snapshot)) if self.snapshot else pyoxigraph.Store()
+            self.oxigraph = _read_only(self.snapshot) if self.snapshot else pyoxigraph.Store()
             self._default_graphs = super()._union()
 
     def _union(self) -> list[NamedNode]:
@@ -118,7 +132,7 @@ class EmbeddedReader(EmbeddedStore):
         return folder.newest_number(self.location) != (int(self.snapshot.name) if self.snapshot else 0)
 
     def damaged_files(self) -> list[Path]:
-        return folder.damaged_files(self.snapshot) if self.snapshot else []
+        return checksums.damaged_files(self.snapshot) if self.snapshot else []
 
     def commit(self, batch: Batch) -> None:
         raise StoreError("the store was opened for reading")
@@ -139,9 +153,11 @@ class EmbeddedWriter(EmbeddedStore):
         with _failing_as(f"cannot open the store at {path} for writing"):
             self._lock = folder.lock_for_writing(path, create=create)
             try:
+                snapshot = folder.base_for_writing(path)
                 folder.drop_work(path)
-                self._start_from(folder.newest(path))
+                self._start_from(snapshot)
             except BaseException:
+                self._lock.release()  # first, so that closing deletes no older snapshot
                 self.close()
                 raise
 
@@ -234,6 +250,14 @@ class EmbeddedWriter(EmbeddedStore):
                 folder.drop_work(self.path)
             finally:
                 self._lock.release()
+
+
+def _read_only(snapshot: Path) -> pyoxigraph.Store:
+    try:
+        return pyoxigraph.Store.read_only(str(snapshot))
+    except (OSError, RuntimeError):
+        folder.require_whole(snapshot, checksums.damaged_files(snapshot))
+        raise
 
 
 def _nodes(iris: Iterable[str]) -> list[NamedNode]:

@@ -2,6 +2,7 @@
 
     store.json      the format version
     commits/N/      snapshots, each a whole Oxigraph database with its files' checksums; the highest N is the store
+    unwritten       there until the first commit, which tells a new store from one that has lost its commits
     work-*/         the writer's private copy
 
 Oxigraph's files never change once written, so a copy is a set of hard links. A commit is the renaming of a new
@@ -13,18 +14,22 @@ import json
 import os
 import shutil
 import weakref
-import zlib
 from contextlib import suppress
 from pathlib import Path
 
+from kb.store.checksums import damaged_files, sync, write_checksums
 from ontology.errors import StoreError
 
 FORMAT_VERSION = 1
-_VERSION_FILE = "store.json"
-_CHECKSUMS_FILE = "checksums.json"
+VERSION_FILE = "store.json"
+UNWRITTEN_FILE = "unwritten"
 _NEW_VERSION_FILE = "store.json.new"
-_HARMLESS = {_NEW_VERSION_FILE, "lost+found", ".DS_Store"}
+_HARMLESS = {_NEW_VERSION_FILE, UNWRITTEN_FILE, "lost+found", ".DS_Store"}
 """What a folder may hold and still count as empty."""
+
+
+class DamagedError(StoreError):
+    """The newest commit is not whole, or there is none."""
 
 
 class Lock:
@@ -43,12 +48,12 @@ class Lock:
 def check_version(folder: Path) -> None:
     """Refuse a folder that is not a store of a format that this release reads."""
     try:
-        version = json.loads((folder / _VERSION_FILE).read_bytes())["format"]
+        version = json.loads((folder / VERSION_FILE).read_bytes())["format"]
         is_newer = version > FORMAT_VERSION
     except (FileNotFoundError, NotADirectoryError):
         raise StoreError(f"no store at {folder}: make one with `kb ingest`, or name another with --store") from None
     except (ValueError, KeyError, TypeError):
-        raise StoreError(f"{folder / _VERSION_FILE} is damaged: restore it from a backup") from None
+        raise StoreError(f"{folder / VERSION_FILE} is damaged: restore it from a backup") from None
     if is_newer:
         raise StoreError(
             f"the store at {folder} has format version {version}, and this release reads up to {FORMAT_VERSION}: "
@@ -58,7 +63,7 @@ def check_version(folder: Path) -> None:
 
 def lock_for_writing(folder: Path, *, create: bool) -> Lock:
     """Become the store's one writer, making the store first if asked to."""
-    is_new = create and not (folder / _VERSION_FILE).exists()
+    is_new = create and not (folder / VERSION_FILE).exists()
     if not is_new:
         check_version(folder)
     elif folder.exists() and (not folder.is_dir() or set(os.listdir(folder)) - _HARMLESS):  # noqa: PTH208
@@ -72,10 +77,11 @@ def lock_for_writing(folder: Path, *, create: bool) -> Lock:
             f"another process is writing to the store at {folder}, which takes one writer at a time: "
             "wait for it to end (queries work meanwhile)"
         ) from None
-    if is_new:
+    if is_new and not (folder / VERSION_FILE).exists():  # another writer may have come and gone meanwhile
+        (folder / UNWRITTEN_FILE).touch()
         (folder / _NEW_VERSION_FILE).write_text(json.dumps({"format": FORMAT_VERSION}) + "\n", encoding="utf-8")
-        _sync(folder / _NEW_VERSION_FILE)
-        _rename_durably(folder / _NEW_VERSION_FILE, folder / _VERSION_FILE)
+        sync(folder / _NEW_VERSION_FILE)
+        rename_durably(folder / _NEW_VERSION_FILE, folder / VERSION_FILE)
     (folder / "commits").mkdir(exist_ok=True)
     return lock
 
@@ -103,14 +109,44 @@ def newest(folder: Path) -> Path | None:
 
 
 def hold_newest(folder: Path) -> tuple[Path, Lock] | None:
-    """The newest snapshot, with a lock that keeps the writer from deleting it."""
+    """The newest snapshot, with a lock that keeps the writer from deleting it, or None before the first commit."""
+    is_new = (folder / UNWRITTEN_FILE).exists()  # asked first, since the first commit may come at any moment
     while snapshot := newest(folder):
         # Either error means that a writer is deleting this one, so there is a newer one.
         with suppress(FileNotFoundError, BlockingIOError):
             lock = Lock(snapshot, fcntl.LOCK_SH)
             if snapshot.exists():
+                require_whole(snapshot, damaged_files(snapshot, trust=lambda file: file.suffix == ".sst"))
                 return snapshot, lock
+    if not is_new:
+        raise DamagedError(
+            f"the store at {folder} is damaged: it has lost its commits. Restore it from a backup, or delete the "
+            "folder to start again"
+        )
     return None
+
+
+def base_for_writing(folder: Path) -> Path | None:
+    """The newest snapshot. Older ones are about to go, so it is read in full where it differs from them."""
+    if not hold_newest(folder):
+        return None
+    *older, last = snapshots(folder)
+    if older:
+        shared = {file.stat().st_ino for snapshot in older for file in snapshot.iterdir()}
+        require_whole(last, damaged_files(last, trust=lambda file: file.stat().st_ino in shared))
+    return last
+
+
+def require_whole(snapshot: Path, damaged: list[Path]) -> None:
+    """Refuse a snapshot with damaged files. An older one is not taken in its place, as that would hide a loss."""
+    if damaged:
+        older = [other for other in snapshots(snapshot.parent.parent) if other != snapshot]
+        more = f", as are {len(damaged) - 1} more" if damaged[1:] else ""
+        way_back = f", or delete {snapshot} to go back to the earlier commit {older[-1].name}" if older else ""
+        raise DamagedError(
+            f"the file {snapshot / damaged[0].name} is damaged or missing{more}: "
+            f"finish copying the store, or restore it from a backup{way_back}"
+        )
 
 
 def link_copy(snapshot: Path, target: Path) -> None:
@@ -123,62 +159,12 @@ def link_copy(snapshot: Path, target: Path) -> None:
         shutil.copyfile(file, target / file.name)
 
 
-def copy_store(folder: Path, target: Path) -> None:
-    """Copy the newest snapshot into a new store, which shares no file with the old and appears only when whole."""
-    check_version(folder)
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise StoreError(f"{target} already exists: name a new or empty folder for the copy")
-    if folder.resolve() in target.resolve().parents:
-        raise StoreError(f"{target} lies inside the store: name a folder elsewhere")
-    partial = target.resolve().with_name(f".{target.resolve().name}.{os.getpid()}.part")
-    try:
-        (partial / "commits").mkdir(parents=True)
-        _copy_durably(folder / _VERSION_FILE, partial / _VERSION_FILE)
-        if held := hold_newest(folder):
-            shutil.copytree(held[0], partial / "commits" / held[0].name, copy_function=_copy_durably)
-        _rename_durably(partial, target)
-    except OSError as error:
-        raise StoreError(f"cannot copy the store to {target}: {str(error)[:300]}") from None
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
-
-
 def publish(folder: Path, snapshot: Path) -> None:
     """Make a finished snapshot the store."""
-    _write_checksums(snapshot, newest(folder))
-    _rename_durably(snapshot, folder / "commits" / str(newest_number(folder) + 1))
+    write_checksums(snapshot, newest(folder))
+    rename_durably(snapshot, folder / "commits" / str(newest_number(folder) + 1))
+    (folder / UNWRITTEN_FILE).unlink(missing_ok=True)
     drop_old_snapshots(folder)
-
-
-def damaged_files(snapshot: Path) -> list[Path]:
-    """The files that are missing, or no longer what was committed."""
-    try:
-        checksums = json.loads((snapshot / _CHECKSUMS_FILE).read_bytes())
-    except (OSError, ValueError):
-        return [snapshot / _CHECKSUMS_FILE]
-    files = {snapshot / name: checksum for name, checksum in checksums.items()}
-    return [file for file, checksum in files.items() if not file.exists() or _checksum(file) != checksum]
-
-
-def _write_checksums(snapshot: Path, last: Path | None) -> None:
-    """A file that the last snapshot shares keeps its checksum, so that only new files are read."""
-    known = {}
-    with suppress(OSError, ValueError):
-        if last:
-            known = json.loads((last / _CHECKSUMS_FILE).read_bytes())
-            known = {(last / name).stat().st_ino: checksum for name, checksum in known.items()}
-    checksums = {file.name: known.get(file.stat().st_ino) or _checksum(file) for file in sorted(snapshot.iterdir())}
-    (snapshot / _CHECKSUMS_FILE).write_text(json.dumps(checksums), encoding="utf-8")
-    _sync(snapshot / _CHECKSUMS_FILE)
-    _sync(snapshot)
-
-
-def _checksum(path: Path) -> str:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(2**20):
-            checksum = zlib.crc32(block, checksum)
-    return f"{checksum:08x}"
 
 
 def drop_old_snapshots(folder: Path) -> None:
@@ -196,18 +182,6 @@ def drop_work(folder: Path) -> None:
         shutil.rmtree(work, ignore_errors=True)
 
 
-def _rename_durably(source: Path, target: Path) -> None:
+def rename_durably(source: Path, target: Path) -> None:
     source.rename(target)
-    _sync(target.parent)
-
-
-def _copy_durably(source: str | Path, target: str | Path) -> None:
-    _sync(shutil.copyfile(source, target))
-
-
-def _sync(path: str | Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    sync(target.parent)

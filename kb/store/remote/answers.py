@@ -1,6 +1,5 @@
 """A server's answer to a query: the whole of it, or an error."""
 
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,6 @@ from pyoxigraph import (
     Quad,
     QueryBoolean,
     QueryResultsFormat,
-    QuerySolutions,
     RdfFormat,
     Store,
     Triple,
@@ -22,20 +20,13 @@ from pyoxigraph import (
 from kb.sparql import TOKEN, split_prologue
 from kb.store.base import Answer
 from kb.store.remote.endpoint import RESULTS, TRIPLES, Endpoint, Parameters, Reply
+from kb.store.remote.json_results import Terms, read_results
 from kb.store.remote.terms import spelt
 from ontology.errors import QueryError
 from ontology.namespaces import PREFIXES
 
-Terms = tuple[Any, ...]
-"""One solution, with None for a variable that is unbound."""
-
 _CAP = "x-sparql-maxrows"
 """Virtuoso cuts a result at its ResultSetMaxRows, and says so in this header alone."""
-_MENDS = (
-    (re.compile(rb'("type": "bnode", "value": ")nodeID://'), rb"\1"),
-    (re.compile(rb'"callret-(\d+)"'), rb'"callret_\1"'),
-)
-"""Virtuoso's labels for blank nodes and for unnamed columns are not valid ones."""
 
 
 def keywords(query: str) -> list[str]:
@@ -52,10 +43,8 @@ def answer(
         names, rows = solutions(endpoint, query, dataset)
         return _as_solutions(names, (tuple(map(convert, row)) for row in rows))
     if form == "ASK":
-        with _reading(endpoint):
-            result = _results(endpoint, endpoint.query(_declared(query), RESULTS, dataset))
-            # Virtuoso 7.2 gives one row for true, and none for false.
-            is_true = bool(list(result) if isinstance(result, QuerySolutions) else result)
+        result = _results(endpoint, endpoint.query(_declared(query), RESULTS, dataset))
+        is_true = result if isinstance(result, bool) else bool(result[1])  # Virtuoso 7.2 gives one row for true
         return parse_query_results(str(is_true).lower(), QueryResultsFormat.TSV)
     if form in ("CONSTRUCT", "DESCRIBE"):
         graph = Store()
@@ -123,32 +112,24 @@ def _declared(query: str) -> str:
 
 
 def _table(endpoint: Endpoint, reply: Reply) -> tuple[list[str], Iterator[Terms]]:
-    with _reading(endpoint):
-        result = _results(endpoint, reply)
-    if not isinstance(result, QuerySolutions):
+    result = _results(endpoint, reply)
+    if isinstance(result, bool):
         raise QueryError(f"{endpoint.url} answered a SELECT with a truth value")
-
-    def rows() -> Iterator[Terms]:
-        with _reading(endpoint):
-            yield from map(tuple, result)
-
-    return [variable.value for variable in result.variables], rows()
+    return result[0], iter(result[1])
 
 
-def _results(endpoint: Endpoint, reply: Reply) -> QuerySolutions | QueryBoolean:
+def _results(endpoint: Endpoint, reply: Reply) -> bool | tuple[list[str], list[Terms]]:
     media_type = reply.headers.get_content_type()
     results_format = QueryResultsFormat.from_media_type(media_type)
     if results_format not in (QueryResultsFormat.JSON, QueryResultsFormat.XML):
         raise QueryError(f"{endpoint.url} answered with {media_type}, not results: is it a SPARQL endpoint?")
-    body = reply.body
-    is_virtuoso = b'"head": { "link": []' in body.read(40)
-    body.seek(0)
-    if is_virtuoso:
-        data = body.read()
-        for pattern, mended in _MENDS:
-            data = pattern.sub(mended, data)
-        body = io.BytesIO(data)
-    return parse_query_results(body, results_format)
+    with _reading(endpoint):
+        if results_format == QueryResultsFormat.JSON:
+            return read_results(reply.body)
+        result = parse_query_results(reply.body, results_format)
+        if isinstance(result, QueryBoolean):
+            return bool(result)
+        return [variable.value for variable in result.variables], list(map(tuple, result))
 
 
 def _as_solutions(names: list[str], rows: Iterable[Terms]) -> Answer:

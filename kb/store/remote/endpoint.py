@@ -1,8 +1,10 @@
 """Requests to a SPARQL 1.1 server: its address, the credentials for it, and what its failures mean."""
 
 import os
+import re
 import shutil
 import urllib.request
+from contextlib import suppress
 from email.message import Message
 from http.client import HTTPException, IncompleteRead
 from tempfile import SpooledTemporaryFile
@@ -133,13 +135,18 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 class _OwnScheme(urllib.request.BaseHandler):
-    """urllib's handlers raise ValueError at a challenge of another scheme, which hides the 401."""
+    """Shows a handler only its own challenge: urllib's read just the first, and raise ValueError at another scheme."""
 
     scheme: str
 
     def http_error_401(self, request: Any, body: Any, code: int, message: str, headers: Any) -> Any:
-        if headers.get("www-authenticate", "").lower().startswith(self.scheme):
-            return super().http_error_401(request, body, code, message, headers)  # type: ignore[misc]
+        offered = urllib.request.parse_http_list(", ".join(headers.get_all("www-authenticate", [])))
+        for challenge in re.split(r"\n(?![-\w]+\s*=)", "\n".join(offered)):
+            if challenge.lower().split()[:1] == [self.scheme]:
+                own = Message()
+                own["www-authenticate"] = 'Basic realm=""' if self.scheme == "basic" else challenge.replace("\n", ", ")
+                with suppress(ValueError):  # a Digest algorithm that urllib lacks
+                    return super().http_error_401(request, body, code, message, own)  # type: ignore[misc]
         return None
 
 

@@ -4,6 +4,7 @@ Virtuoso replaces the end of an IRI of about 1,900 bytes with a hash, in silence
 """
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +30,7 @@ class Server(Endpoint):
 
     def __init__(self, url: str) -> None:
         super().__init__(url, "KB_STORE")
+        self.before_update: Callable[[], None] = lambda: None
         self._originals: dict[NamedNode, NamedNode] = {}
 
     @cached_property
@@ -42,6 +44,7 @@ class Server(Endpoint):
         return super().query(self._with_aliases(text, {}), accept, graphs)
 
     def update(self, text: str) -> None:
+        self.before_update()
         used: dict[str, str] = {}
         text = self._with_aliases(text, used)
         if used:

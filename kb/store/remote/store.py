@@ -8,9 +8,12 @@ from pyoxigraph import BlankNode, NamedNode, Quad
 
 from kb.sparql import check_limits, names_dataset
 from kb.store.base import Answer, Batch, Store, on_graph
-from kb.store.remote.answers import Terms, answer, keywords, solutions
+from kb.store.merging import names_several_graphs, over_merge
+from kb.store.remote.answers import answer, keywords, solutions
 from kb.store.remote.endpoint import Parameters
 from kb.store.remote.journal import DROP_JOURNAL, has_journal, read_journal, write_journal
+from kb.store.remote.json_results import Terms
+from kb.store.remote.lease import Lease
 from kb.store.remote.server import Server
 from kb.store.remote.updates import in_groups, updates
 from miners.documents import all_documents
@@ -19,6 +22,7 @@ from ontology.namespaces import CORE_GRAPHS, USER_GRAPH
 from ontology.values import IRI, Row, fill, from_term
 
 _MINED = "SELECT ?graph { GRAPH graph:runs { ?graph kb:minerKind ?kind } }"
+_RULES = "SELECT ?graph { GRAPH graph:runs { ?graph kb:minerKind 'rule' } } LIMIT 1"
 _ANY = "SELECT ?s { GRAPH ?graph { ?s ?p ?o } } LIMIT 1"
 _FILLED = "SELECT DISTINCT ?graph { VALUES ?graph {} GRAPH ?graph { ?s ?p ?o } }"
 _SUBJECTS = "SELECT DISTINCT ?s { GRAPH ?graph { ?s ?p ?o } }"
@@ -32,13 +36,22 @@ _GRAPH_NAME = re.compile(r'(?<![?$:])\b(?i:GRAPH)\b(?!:|\s*graph:)\s*(?:<(\w[-+.
 
 
 class RemoteStore(Store):
-    """It has no snapshots and no lock: a reader sees a commit arrive, and one writer at a time is the user's care."""
+    """It has no snapshots, so a reader sees a commit arrive."""
 
     def __init__(self, url: str, *, writable: bool) -> None:
         self.location = url
         self._server = Server(url)
-        self._is_writable = writable
-        if writable and has_journal(self._server):
+        self._lease = Lease(Server(url)) if writable else None  # its thread needs a client of its own
+        if self._lease:
+            self._server.before_update = self._lease.confirm
+            try:
+                self._finish_earlier_commit()
+            except BaseException:
+                self.close()
+                raise
+
+    def _finish_earlier_commit(self) -> None:
+        if has_journal(self._server):
             try:
                 self._apply(updates(read_journal(self._server), guarded=self._server.alters_terms))
             except StoreError as error:
@@ -48,7 +61,14 @@ class RemoteStore(Store):
 
     def query(self, sparql: str, *, claims: bool = False, default_graphs: Sequence[str] | None = None) -> Answer:
         check_limits(sparql)
-        return answer(self._server, sparql, self._dataset(sparql, claims, default_graphs), self._server.restored)
+        dataset = self._dataset(sparql, claims, default_graphs)
+        if default_graphs is not None:
+            needs_merge = len(default_graphs) > 1
+        else:
+            needs_merge = claims or any(self.select(_RULES)) if dataset else names_several_graphs(sparql)
+        if needs_merge:
+            sparql = over_merge(sparql, lateral=False)
+        return answer(self._server, sparql, dataset, self._server.restored)
 
     def _dataset(self, query: str, claims: bool = False, default: Sequence[str] | None = None) -> Parameters:
         """The protocol cannot say "all named graphs" beside a default graph, so pages' graphs are listed if need be."""
@@ -108,7 +128,7 @@ class RemoteStore(Store):
         return (Quad(s, p, o, name) for _, (s, p, o) in rows)
 
     def commit(self, batch: Batch) -> None:
-        if not self._is_writable:
+        if not self._lease:
             raise StoreError("the store was opened for reading")
         requests = updates(batch, guarded=self._server.alters_terms)
         first = list(islice(requests, 2))
@@ -123,7 +143,9 @@ class RemoteStore(Store):
             self._server.update(request)
 
     def close(self) -> None:
-        """No connection is kept between requests."""
+        lease, self._lease = self._lease, None
+        if lease:
+            lease.release()
 
 
 def _in_parts(query: str, words: list[str], values: dict[str, list[object]]) -> Iterator[str]:

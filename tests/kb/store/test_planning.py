@@ -18,7 +18,7 @@ def test_only_a_plain_optional_within_another_is_wrapped():
     "inner",
     [
         "OPTIONAL { ?p :lat ?lat FILTER(?lat > ?m) }",
-        "OPTIONAL { ?p :parent* ?q }",
+        "OPTIONAL { ?p :lat ?lat } ?m :lat ?lat",
         "OPTIONAL { SELECT ?p { ?p :lat ?lat } LIMIT 1 }",
         "SERVICE <urn:t:s> { ?p :a ?b OPTIONAL { ?p :lat ?lat } }",
         "; :name 'OPTIONAL { ?a ?b ?c }' # OPTIONAL { ?a ?b ?c }\n",
@@ -26,6 +26,11 @@ def test_only_a_plain_optional_within_another_is_wrapped():
 )
 def test_anything_else_is_left_alone(inner):
     query = f"SELECT * {{ OPTIONAL {{ ?m :ref ?p {inner} }} }}"
+    assert with_lookups(query) == query
+
+
+def test_a_pattern_that_is_not_well_designed_is_left_alone():
+    query = "SELECT * { ?w :r ?y OPTIONAL { ?x :r ?y OPTIONAL { ?z :p ?x OPTIONAL { ?y :q ?x } } } }"
     assert with_lookups(query) == query
 
 
@@ -42,7 +47,8 @@ def test_answers_are_the_same():
         parts += [chance.choice(["OPTIONAL "] * 4 + [""]) + group(depth - 1) for _ in range(chance.randint(0, depth))]
         return f"{{ {' '.join(chance.sample(parts, len(parts)))} }}"
 
-    queries = [query for _ in range(500) if with_lookups(query := f"SELECT ?v ?w ?x ?y ?z {group(2)}") != query]
+    queries = [query for _ in range(2500) if with_lookups(query := f"SELECT * {group(3)}") != query]
+    queries = [query for query in queries if query.count(" .") < 8]
     assert len(queries) > 100
     for query in queries:
         assert Counter(map(tuple, store.query(with_lookups(query)))) == Counter(map(tuple, store.query(query))), query

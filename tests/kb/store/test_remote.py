@@ -25,8 +25,7 @@ from ingest.capture import Capture
 from ingest.limits import Limits
 from ingest.sources import read
 from kb.store.base import Batch
-from kb.store.remote import RemoteStore, query_endpoint, updates
-from kb.store.remote.endpoint import Endpoint
+from kb.store.remote import RemoteStore, lease, query_endpoint, updates
 from kb.store.remote.terms import restored, stored
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import XSD
@@ -139,6 +138,12 @@ def remote(url, examples, kb_command):
     return base
 
 
+@pytest.fixture
+def store(url):
+    with RemoteStore(url, writable=True) as writer:
+        yield writer
+
+
 def exported(base):
     """The export's lines. The ontology would be most of them, so its triples are only counted."""
     left_out = {"runs", "captures", "ontology"}
@@ -221,7 +226,7 @@ def test_real_pages_are_added_replaced_and_removed(remote, embedded, real_pages)
     assert exported(remote) == exported(embedded)
 
 
-def test_awkward_terms_come_back_as_they_went(url):
+def test_awkward_terms_come_back_as_they_went(store):
     typed = {
         "integer": ["01", "many", "9" * 30],
         "int": ["7"],
@@ -248,7 +253,6 @@ def test_awkward_terms_come_back_as_they_went(url):
     data = "".join(f"_:s{number} <urn:p> {term} <urn:awkward> .\n" for number, term in enumerate(terms)).encode()
     expected = pyoxigraph.Store()
     expected.extend(pyoxigraph.parse(data, RdfFormat.N_QUADS))
-    store = RemoteStore(url, writable=True)
     store.commit(Batch(added=[data]))
     assert set(store.quads("urn:awkward")) == set(expected)
     store.commit(Batch(cleared={"urn:awkward"}))
@@ -256,9 +260,8 @@ def test_awkward_terms_come_back_as_they_went(url):
 
 
 @pytest.mark.parametrize("length", [1800, 3000])
-def test_a_long_iri_in_every_place(url, length):
+def test_a_long_iri_in_every_place(store, length):
     page = IRI(f"{SITE}?".ljust(length, "x"))
-    store = RemoteStore(url, writable=True)
     store.commit(Batch(added=[f"<{page}> <{page}> <{page}> <{page}> .".encode()]))
     assert [[term.value for term in quad] for quad in store.quads(page)] == [[page] * 4]
     assert store.referenced(page, [page], besides=set()) == {page}
@@ -273,11 +276,10 @@ def test_any_text_is_restored(text, datatype, guarded):
     assert restored(stored(literal, guarded=guarded)) == literal
 
 
-def test_long_lists_and_results_are_whole(url):
+def test_long_lists_and_results_are_whole(store):
     count = 2 * ROW_CAP + 500
     subjects = [IRI(f"urn:s:{number}") for number in range(5000)]
     lines = (f'<{s}> <urn:p> "{"x" * 5000 * (n < 3)}{n % 7}" <urn:many> .\n' for n, s in enumerate(subjects[:count]))
-    store = RemoteStore(url, writable=True)
     store.commit(Batch(added=[line.encode() for line in lines]))
     pattern = "GRAPH <urn:many> { ?s ?p ?o }"
     assert sorted(row["s"] for row in store.select(f"SELECT * {{ {pattern} }}")) == sorted(subjects[:count])
@@ -299,26 +301,54 @@ def test_a_commit_cut_at_any_request_is_finished_or_undone(url, monkeypatch):
         batch.forgotten["urn:cut"].update(f"urn:s:{n}" for n in range(25))
         return batch
 
-    def cut_after(requests):
-        def update(endpoint, text):
+    def cut_after(requests, send):
+        def update(text):
             if next(sent) == requests:
                 raise KeyboardInterrupt
-            send(endpoint, text)
+            send(text)
 
         sent = itertools.count()
         return update
 
-    send, outcomes = Endpoint.update, []
+    outcomes = []
     monkeypatch.setattr(updates, "_MOST_TRIPLES", 30)
     for requests in range(9):
-        RemoteStore(url, writable=True).commit(version("old"))
-        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(Endpoint, "update", cut_after(requests))
-            RemoteStore(url, writable=True).commit(version("new"))
-        values = [quad.object.value for quad in RemoteStore(url, writable=True).quads("urn:cut")]
+        with RemoteStore(url, writable=True) as store:
+            store.commit(version("old"))
+            with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+                patch.setattr(store._server, "update", cut_after(requests, store._server.update))
+                store.commit(version("new"))
+        with RemoteStore(url, writable=True) as store:
+            values = [quad.object.value for quad in store.quads("urn:cut")]
         assert values == values[:1] * 26
         outcomes.append(values[0])
     assert outcomes == ["old"] * 2 + ["new"] * 7
+
+
+def test_a_second_writer_is_refused_until_the_first_closes(url, monkeypatch):
+    monkeypatch.setattr(lease, "SECONDS", 8)
+    with RemoteStore(url, writable=True) as first:
+        with pytest.raises(StoreError, match="another process is writing"):
+            RemoteStore(url, writable=True)
+        first.commit(Batch(added=[b"<urn:s> <urn:p> <urn:o> <urn:first> ."]))
+    with RemoteStore(url, writable=True) as second:
+        assert len(list(second.quads("urn:first"))) == 1
+
+
+def test_the_lease_of_a_silent_writer_lapses_and_it_writes_no_more(url, monkeypatch):
+    monkeypatch.setattr(lease, "SECONDS", 0.5)
+    monkeypatch.setattr(lease.Lease, "_keep", lambda self: None)  # as in a process that is suspended
+    with RemoteStore(url, writable=True) as silent, RemoteStore(url, writable=True) as second:
+        with pytest.raises(StoreError, match="another has taken"):
+            silent.commit(Batch(added=[b"<urn:s> <urn:p> 'late' <urn:lapsed> .".replace(b"'", b'"')]))
+        second.commit(Batch(added=[b"<urn:s> <urn:p> <urn:o> <urn:lapsed> ."]))
+        assert [quad.object.value for quad in second.quads("urn:lapsed")] == ["urn:o"]
+
+
+def test_several_graphs_are_merged(store):
+    store.commit(Batch(added=[f"<urn:s> <urn:{p}> <urn:s> <urn:m{n}> .\n".encode() for p in "pq" for n in range(3)]))
+    query = "SELECT ?s FROM <urn:m0> FROM <urn:m1> FROM <urn:m2> { ?s <urn:p>/<urn:q> [] OPTIONAL { ?s <urn:q> ?o } }"
+    assert [row["s"].value for row in store.query(query)] == ["urn:s"]
 
 
 def test_a_graph_that_virtuoso_cuts_is_an_error(virtuoso_url, remote):
@@ -358,6 +388,13 @@ def test_our_own_endpoint(base):
         assert base.query("ASK { ?place a kb:Country }", endpoint=url + "/sparql") is True
 
 
+QLEVER = b"""{"head": {"vars": ["type", "value"]}, "results": {"bindings": [
+    {"type": {"type": "uri", "value": "http://a.example/a b|100%"}, "value": {"type": "literal", "value": "x"}},
+    {"type": {"type": "uri", "value": "relative"}, "value": {"type": "literal", "value": "y", "xml:lang": "en_GB"}},
+    {"type": {"type": "uri", "value": "http://a.example/ok"}}
+]}, "meta": {"query-time-ms": 59, "result-size-total": 3}}"""
+
+
 @pytest.fixture(scope="module")
 def faulty():
     """A server whose path says how it goes wrong."""
@@ -369,6 +406,9 @@ def faulty():
         "/moved": (302, {"Location": "/page"}),
         "/token": (401, {"WWW-Authenticate": "Bearer"}),
         "/basic": (401, {"WWW-Authenticate": 'Basic realm="kb"'}),
+        "/list": (401, {"WWW-Authenticate": 'Negotiate, Bearer realm="a, Digest b", error="x", Basic realm="kb"'}),
+        "/lines": (401, {"WWW-Authenticate": 'Digest realm="kb", nonce="1", algorithm=X', "www-authenticate": "Basic"}),
+        "/qlever": (200, results),
     }
 
     class Handler(BaseHTTPRequestHandler):
@@ -380,7 +420,7 @@ def faulty():
             for header in headers.items():
                 self.send_header(*header)
             self.end_headers()
-            self.wfile.write(b'{"head": {}, "boolean": true}')
+            self.wfile.write(QLEVER if self.path == "/qlever" else b'{"head": {}, "boolean": true}')
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -403,10 +443,20 @@ def test_a_bad_answer(faulty, path, message):
         query_endpoint(faulty + path, "ASK {}")
 
 
+def test_an_answer_with_more_members_and_invalid_terms(faulty, caplog):
+    assert list(map(tuple, query_endpoint(faulty + "/qlever", "SELECT * {}"))) == [
+        (NamedNode("http://a.example/a%20b%7C100%25"), Literal("x")),
+        (Literal("relative", datatype=NamedNode(XSD + "anyURI")), Literal("y", language="en-GB")),
+        (NamedNode("http://a.example/ok"), None),
+    ]
+    assert "mended: 3" in caplog.text
+
+
 def test_basic_and_bearer(faulty, monkeypatch):
     monkeypatch.setenv("KB_ENDPOINT_USER", "kb")
     monkeypatch.setenv("KB_ENDPOINT_PASSWORD", "secret")
-    assert query_endpoint(faulty + "/basic", "ASK {}")
+    for path in ("/basic", "/list", "/lines"):
+        assert query_endpoint(faulty + path, "ASK {}")
     monkeypatch.setenv("KB_ENDPOINT_TOKEN", "t0ken")
     assert query_endpoint(faulty + "/token", "ASK {}")
 
