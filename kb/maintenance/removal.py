@@ -11,8 +11,8 @@ from kb.progress import Progress
 from kb.revision import Revision
 from kb.runs import Run
 from kb.store.base import Store
-from miners.documents import stored
-from miners.links import routes
+from miners.shared.documents import stored
+from miners.shared.links import routes
 from ontology.errors import Error
 from ontology.namespaces import CAPTURES_GRAPH, GRAPH, RUNS_GRAPH, short_graph_name
 from ontology.values import IRI
@@ -97,5 +97,5 @@ def remove(store: Store, urls: Sequence[IRI], progress: Progress | None) -> int:
         if progress:
             progress(f"removing: {start + len(some):,} of {len(urls):,}")
     if count and (rules := [name for name, (kind, _) in registered_miners(store).items() if kind == "rule"]):
-        _log.warning("to remove what rules may have copied, run these again: %s", ", ".join(sorted(rules)))
+        _log.warning("to remove what these rules may have copied, run `kb mine`: %s", ", ".join(sorted(rules)))
     return count

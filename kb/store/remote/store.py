@@ -16,7 +16,7 @@ from kb.store.remote.json_results import Terms
 from kb.store.remote.lease import Lease
 from kb.store.remote.server import Server
 from kb.store.remote.updates import in_groups, updates
-from miners.documents import all_documents
+from miners.shared.documents import all_documents
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, USER_GRAPH
 from ontology.values import IRI, Row, fill, from_term
