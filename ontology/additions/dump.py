@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ontology.additions.stated import Stated, kind_of, point_of
+from ontology.additions.stated import Stated, country_code, kind_of, point_of
 from ontology.errors import Error
 from ontology.gazetteer import shipped
 from ontology.namespaces import PLACE
@@ -41,6 +41,7 @@ def read_dump(lines: Iterable[str], most: int) -> Iterator[Stated]:
 
 def _place(columns: list[str]) -> Stated:
     number, name, _, aliases, latitude, longitude, feature_class, feature_code, country, _, region = columns[:11]
+    country = country_code(country)
     return Stated(
         iri=f"{PLACE}{int(number)}/",
         name=name,

@@ -1,7 +1,8 @@
 """What a file says of a place, and how the ontology fills in the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from ontology.errors import Error
 from ontology.gazetteer import shipped
@@ -41,9 +42,20 @@ def point_of(latitude: str, longitude: str) -> tuple[float, float]:
     return point
 
 
+@cache
+def country_code(written: str) -> str:
+    """A country's two-letter ISO 3166 code, also from `pt`, `PRT` or `UK`."""
+    from babel.core import get_global
+
+    code = written.strip().upper()
+    successors = get_global("territory_aliases").get(code, ())
+    return successors[0] if len(successors) == 1 and code not in shipped().rows_by_code else code
+
+
 def complete(statements: Sequence[Stated], known: Callable[[str], Place | None]) -> list[Place]:
     """The places, each after its ancestors."""
     stated = {place.iri: place for place in statements}
+    countries = {place.country_code: place.iri for place in statements if place.kind == "Country"}
     done: dict[str, Place] = {}
 
     def place(iri: str, depth: int) -> Place | None:
@@ -55,7 +67,7 @@ def complete(statements: Sequence[Stated], known: Callable[[str], Place | None])
             return found
         if iri not in done:
             base = _shipped(iri)
-            above = stated[iri].parent or (base.parent if base else _coded_parent(stated[iri]))
+            above = stated[iri].parent or (base.parent if base else _coded_parent(stated[iri], countries))
             parent = place(above, depth + 1) if above else None
             if above and not parent:
                 raise Error(f"<{iri}> is part of <{above}>, which is neither in the file nor in the ontology")
@@ -72,10 +84,20 @@ def _shipped(iri: str) -> Place | None:
     return None if row is None else shipped().place(row)
 
 
-def _coded_parent(stated: Stated) -> str | None:
-    codes = (stated.admin1_code, stated.country_code, (stated.admin1_code or "")[:2])
-    rows = (shipped().rows_by_code.get(code or "") for code in codes)
-    return next((shipped().iri(row) for row in rows if row is not None), None)
+def _coded_parent(stated: Stated, countries: Mapping[str | None, str]) -> str | None:
+    """The region or country that a place's codes name, in the gazetteer or among the file's `countries`."""
+    from babel.core import get_global
+
+    country = stated.country_code or (stated.admin1_code or "")[:2]
+    for code in (stated.admin1_code or "", country):
+        if (row := shipped().rows_by_code.get(code)) is not None:
+            return shipped().iri(row)
+    if not country or stated.kind == "Country":
+        return None
+    # Antarctica and former countries have real codes, and no place in the gazetteer.
+    if not any(country in codes for codes in (countries, ("AQ", "BV"), get_global("territory_aliases"))):
+        raise Error(f"<{stated.iri}> has the unknown country code {country!r}: give an ISO 3166 code, such as PT")
+    return countries.get(country)
 
 
 def _merged(stated: Stated, base: Place | None, parent: Place | None) -> Place:

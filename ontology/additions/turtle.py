@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
-from ontology.additions.stated import Stated, kind_of, point_of
+from ontology.additions.stated import Stated, country_code, kind_of, point_of
 from ontology.errors import Error
 from ontology.namespaces import GN, KB, PREFIXES, RDF, RDFS
 from ontology.place import KINDS
@@ -42,14 +42,15 @@ def _place(iri: str, properties: Properties) -> Stated:
     latitude, longitude = _first(properties, _WGS84 + "lat"), _first(properties, _WGS84 + "long")
     if bool(latitude) != bool(longitude):
         raise ValueError("it needs both wgs84:lat and wgs84:long")
+    region = (_first(properties, KB + "admin1Code") or "").strip()
     return Stated(
         iri=iri,
         name=names[0].value if names else None,
         kind=_kind(properties),
         point=point_of(latitude, longitude) if latitude and longitude else None,
         population=_population(_first(properties, GN + "population") or "0"),
-        country_code=_code(properties, GN + "countryCode"),
-        admin1_code=_code(properties, KB + "admin1Code"),
+        country_code=country_code(_first(properties, GN + "countryCode") or "") or None,
+        admin1_code=region[:2].upper() + region[2:] or None,
         parent=_first(properties, GN + "parentFeature"),
         alternate_names=tuple((name.value, name.language) for name in (*names[1:], *others)),
     )
@@ -60,12 +61,6 @@ def _population(written: str) -> int:
         if (number := float(written)).is_integer() and 0 <= number < 2**63:
             return int(number)
     raise ValueError(f"its gn:population is {written!r}: give a whole number, 0 or more")
-
-
-def _code(properties: Properties, predicate: str) -> str | None:
-    """A country's code, or a region's, with the country's two letters in capitals."""
-    code = _first(properties, predicate)
-    return code and code[:2].upper() + code[2:]
 
 
 def _kind(properties: Properties) -> str | None:

@@ -97,3 +97,23 @@ def test_a_damaged_dump_gives_places_or_a_message(tmp_path_factory, at, length, 
         assert "damaged.txt" in str(error)
     else:
         assert all(place.name and abs(place.latitude) <= 90 for place in places)
+
+
+@pytest.mark.parametrize(("written", "code"), [("pt", "PT"), (" Pt", "PT"), ("PRT", "PT"), ("uk", "GB")])
+def test_a_country_code_gives_a_parent_however_it_is_written(tmp_path, written, code):
+    (row,) = read(tmp_path, "a.txt", f"90000001\tZorbly\t\t\t41.2\t-8.1\tP\tPPL\t{written}\n")
+    (place,) = read(tmp_path, "a.ttl", f'<urn:x:a> gn:name "A" ; gn:countryCode "{written}" .')
+    assert row.country_code == place.country_code == known(row.parent).country_code == code
+    assert row.parent == place.parent
+
+
+def test_a_dump_in_lower_case_keeps_its_regions(tmp_path):
+    assert read(tmp_path, "a.txt", DUMP.replace("\tPT\t", "\tpt\t")) == read(tmp_path, "b.txt", DUMP)
+
+
+def test_an_unknown_country_code_is_refused_unless_the_file_has_that_country(tmp_path):
+    town = '<urn:x:a> gn:name "A" ; gn:countryCode "QZ" ; wgs84:lat 1 ; wgs84:long 1 .'
+    with pytest.raises(Error, match="unknown country code 'QZ'"):
+        read(tmp_path, "a.ttl", town)
+    country = town.replace("<urn:x:a>", "<urn:x:q> a kb:Country ;")
+    assert read(tmp_path, "a.ttl", town + country)[1].parent == "urn:x:q"
