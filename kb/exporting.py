@@ -1,13 +1,13 @@
 """The store's named graphs, as users name, count and export them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 from kb.output.rdf import rdf_format, write_rdf
 from kb.store.base import Store
 from ontology.errors import Error
 from ontology.namespaces import GRAPH, short_graph_name
-from ontology.values import IRI
+from ontology.values import IRI, Row
 
 _SIZES = "SELECT ?graph (COUNT(*) AS ?size) { VALUES ?graph {} GRAPH ?graph { ?s ?p ?o } } GROUP BY ?graph"
 _NOT_PAGES = "SELECT ?graph { VALUES ?graph {} FILTER NOT EXISTS { GRAPH graph:parser { ?graph a kb:Document } } }"
@@ -15,7 +15,7 @@ _ANY = "SELECT ?s { VALUES ?graph {} GRAPH ?graph { ?s ?p ?o } } LIMIT 1"
 _GRAPHS_AT_ONCE = 500
 
 
-def export(store: Store, names: Sequence[str], format: str, file: IO[bytes], *, sites: bool) -> None:
+def export(store: Store, names: Sequence[str], format: str, file: IO[bytes], *, sites: bool, claims: bool) -> None:
     if format in ("gexf", "graphml"):
         from kb.link_graph import edges, nodes
         from kb.output import networks
@@ -31,7 +31,13 @@ def export(store: Store, names: Sequence[str], format: str, file: IO[bytes], *, 
             raise Error(f"{format} holds one graph: geo for the scopes, or places for the mentions")
         file.writelines(line.encode() for line in places.lines(store, short.pop(), format))
     else:
-        write_rdf((quad for iri in _graph_iris(store, names) for quad in store.quads(iri)), file, rdf_format(format))
+        syntax, iris = rdf_format(format), _graph_iris(store, names)
+        if names and claims:
+            every = _graph_iris(store, ())
+            iris += sorted(set(every).difference(iris, _without_claims(store, every)))
+        elif not (names or claims or syntax.supports_datasets):
+            iris = _without_claims(store, iris)
+        write_rdf((quad for iri in iris for quad in store.quads(iri)), file, syntax)
 
 
 def _graph_iris(store: Store, names: Sequence[str]) -> list[str]:
@@ -44,13 +50,19 @@ def _graph_iris(store: Store, names: Sequence[str]) -> list[str]:
 
 def graph_sizes(store: Store, *, claims: bool) -> dict[str, int]:
     iris = _graph_iris(store, ())
-    sizes: dict[str, int] = {}
-    for start in range(0, len(iris), _GRAPHS_AT_ONCE):
-        some = [IRI(iri) for iri in iris[start : start + _GRAPHS_AT_ONCE]]
-        listed = some if claims else [row["graph"] for row in store.select(_NOT_PAGES, graph=some)]
-        counted = {row["graph"]: row["size"] for row in store.select(_SIZES, graph=listed)} if listed else {}
-        sizes |= {iri: counted.get(iri, 0) for iri in some if iri in listed}
-    return sizes
+    listed = iris if claims else _without_claims(store, iris)
+    return dict.fromkeys(listed, 0) | {row["graph"]: row["size"] for row in _select(store, _SIZES, listed)}
+
+
+def _without_claims(store: Store, iris: Sequence[str]) -> list[str]:
+    """The graphs that are the store's own or a user's, in the same order."""
+    kept = {row["graph"] for row in _select(store, _NOT_PAGES, iris)}
+    return [iri for iri in iris if iri in kept]
+
+
+def _select(store: Store, query: str, graphs: Sequence[str]) -> Iterator[Row]:
+    for start in range(0, len(graphs), _GRAPHS_AT_ONCE):
+        yield from store.select(query, graph=map(IRI, graphs[start : start + _GRAPHS_AT_ONCE]))
 
 
 def _graph_iri(store: Store, name: str, own: Sequence[str]) -> str:

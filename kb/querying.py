@@ -1,4 +1,4 @@
-"""From what a user names as a query to its text, and from its answer to output."""
+"""Finds a query's text, sets its parameters, and writes its answer."""
 
 import os
 import re
@@ -11,11 +11,12 @@ from typing import IO, Any
 from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples
 
 from kb.output.rdf import RDF_FORMATS, write_rdf
+from kb.output.solutions import spreadsheet_cell, write_csv
 from kb.output.tables import table_lines
 from kb.store.base import Answer
 from ontology.errors import Error, QueryError
 from ontology.namespaces import prefixed
-from ontology.values import IRI, from_term, to_term
+from ontology.values import IRI, fill, from_term
 from queries import saved_queries
 
 _RESULT_FORMATS = {"csv": QueryResultsFormat.CSV, "tsv": QueryResultsFormat.TSV, "json": QueryResultsFormat.JSON}
@@ -24,28 +25,30 @@ _PARAMETER = re.compile(r"""VALUES\s+\?(\w+)\s*\{(?:"[^"\n]*"|[^{}"])*\}""", re.
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
-def query_text(query: str | os.PathLike[str], parameters: Mapping[str, object]) -> str:
-    """The SPARQL of a saved query's name, of a file, or of the text itself, with its parameters set."""
+def query_text(query: str | os.PathLike[str]) -> str:
+    """The SPARQL of a saved query's name, of a file, or of the text itself."""
     given = os.fspath(query)
     if isinstance(query, str) and "{" in given:
-        text = given
-    elif given in (saved := saved_queries()):
-        text = saved[given]
-    elif os.path.exists(given) or not isinstance(query, str):  # noqa: PTH110 (Path.exists raises on a long name)
-        text = read_query_file(Path(given))
-    elif " " in given.strip() and not given.endswith((".rq", ".sparql")):
-        text = given
-    else:
-        hint = "".join(f" (did you mean {close}?)" for close in get_close_matches(given, saved, n=1))
-        raise QueryError(f"{given!r} is no query, file or saved query{hint}; `kb query` lists the saved ones")
-    known = _PARAMETER.findall(text) if parameters else []
+        return given
+    if given in (saved := saved_queries()):
+        return saved[given]
+    if os.path.exists(given) or not isinstance(query, str):  # noqa: PTH110 (Path.exists raises on a long name)
+        return read_query_file(Path(given))
+    if " " in given.strip() and not given.endswith((".rq", ".sparql")):
+        return given
+    hint = "".join(f" (did you mean {close}?)" for close in get_close_matches(given, saved, n=1))
+    raise QueryError(f"{given!r} is no query, file or saved query{hint}; `kb query` lists the saved ones")
+
+
+def with_parameters(text: str, parameters: Mapping[str, object]) -> str:
+    """The query with each parameter's value, or list of values, in its `VALUES` block."""
+    if not parameters:
+        return text
+    known = _PARAMETER.findall(text)
     if unknown := parameters.keys() - known:
         raise QueryError(f"the query has no parameter {min(unknown)!r}; it has: {', '.join(known) or 'none'}")
-    if parameters:
-        text = _PARAMETER.sub(
-            lambda m: f"VALUES ?{m[1]} {{ {to_term(parameters[m[1]])} }}" if m[1] in parameters else m[0], text
-        )
-    return text
+    emptied = _PARAMETER.sub(lambda m: f"VALUES ?{m[1]} {{}}" if m[1] in parameters else m[0], text)
+    return fill(emptied, {name: value if isinstance(value, list) else [value] for name, value in parameters.items()})
 
 
 def parameter_value(text: str) -> object:
@@ -75,7 +78,7 @@ def read_query_file(path: Path) -> str:
 
 @contextmanager
 def evaluating() -> Iterator[None]:
-    """Oxigraph evaluates a query as its answer is read, so it may fail then too."""
+    """Turn the failures of a query, which Oxigraph evaluates as its answer is read, into `QueryError`."""
     try:
         yield
     except BrokenPipeError:
@@ -85,11 +88,13 @@ def evaluating() -> Iterator[None]:
 
 
 def write_answer(answer: Answer, output: IO[bytes], format: str | None) -> None:
-    """By default, rows as a table and triples as Turtle."""
+    """Write an answer in a format: by default, rows as a table and triples as Turtle."""
     if isinstance(answer, QueryTriples):
         if format not in (None, "table", *RDF_FORMATS):
             raise QueryError(f"CONSTRUCT and DESCRIBE give triples, not {format}: ask for {' or '.join(RDF_FORMATS)}")
         write_rdf(answer, output, RDF_FORMATS.get(format or "", RDF_FORMATS["turtle"]))
+    elif format == "csv" and isinstance(answer, QuerySolutions):
+        write_csv(answer.variables, answer, output, spreadsheet_cell)
     elif format in _RESULT_FORMATS:
         answer.serialize(output, _RESULT_FORMATS[format])
         if format == "json" or isinstance(answer, QueryBoolean):

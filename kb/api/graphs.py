@@ -28,12 +28,19 @@ class Graphs(Handle):
             return graph_sizes(store, claims=claims)
 
     def export(
-        self, output: Output, graphs: str | Iterable[str] = (), *, format: str | None = None, sites: bool = False
+        self,
+        output: Output,
+        graphs: str | Iterable[str] = (),
+        *,
+        format: str | None = None,
+        sites: bool = False,
+        claims: bool = False,
     ) -> None:
         """Stream named graphs, by name or IRI, to a path or a binary file. With none named, all are written.
 
         The format is by default the one that the path's ending suggests, or else nquads. geojson and csv hold the
         scopes (graph `geo`) or the mentions (`places`). gexf and graphml hold the links between pages, or `sites`.
+        turtle, ntriples and rdfxml merge the graphs, so they hold a page's claims only if it is named or with `claims`.
         """
         from kb.exporting import export
 
@@ -44,8 +51,10 @@ class Graphs(Handle):
             format = suffix if suffix in EXPORT_FORMATS else _SUFFIXES.get(suffix, "nquads")
         if sites and format not in ("gexf", "graphml"):
             raise Error("only gexf and graphml hold a graph of sites")
+        if claims and format not in RDF_FORMAT_NAMES:
+            raise Error(f"claims are RDF, which {format} does not hold")
         with self._reading() as store, opened(output) as file:
-            export(store, listed(graphs), format, file, sites=sites)
+            export(store, listed(graphs), format, file, sites=sites, claims=claims)
 
     def link_graph(self, *, sites: bool = False) -> "networkx.DiGraph":
         """The links between the stored documents, or between their sites, with redirects followed.

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from kb.api.handle import Handle
@@ -54,7 +54,10 @@ class Reading(Handle):
         claims: bool = False,
         endpoint: str | None = None,
     ) -> None:
-        """Stream a query's answer to a path or a binary file, as table, csv, tsv, json or an RDF format."""
+        """Stream a query's answer to a path or a binary file, as table, csv, tsv, json or an RDF format.
+
+        csv is for spreadsheets: text that would be a formula gets an apostrophe in front. tsv and json are exact.
+        """
         from kb.querying import write_answer
 
         with self._answering(query, parameters, claims, endpoint) as answer, opened(output) as file:
@@ -64,17 +67,25 @@ class Reading(Handle):
     def _answering(
         self, query: Query, parameters: Mapping[str, object] | None, claims: bool, endpoint: str | None
     ) -> Iterator["Answer"]:
-        from kb.querying import evaluating, query_text
+        from kb.parameters import checked, warn_if_unmined
+        from kb.querying import evaluating, query_text, with_parameters
 
-        text = query_text(query, parameters or {})
-        if endpoint:
-            from kb.store.remote import query_endpoint
+        text = query_text(query)
+        with nullcontext() if endpoint else self._reading() as store, evaluating():
 
-            with evaluating():
-                yield query_endpoint(endpoint, text)
-        else:
-            with self._reading() as store, evaluating():
-                yield store.query(text, claims=claims)
+            def ask(sparql: str, claims: bool = False) -> "Answer":
+                if store:
+                    return store.query(sparql, claims=claims)
+                from kb.store.remote import query_endpoint
+
+                return query_endpoint(endpoint or "", sparql)
+
+            parameters = parameters or {}
+            is_saved = text in self.saved_queries().values()
+            filled = with_parameters(text, checked(parameters, ask, store) if is_saved else parameters)
+            if is_saved and store:
+                warn_if_unmined(text, store)
+            yield ask(filled, claims)
 
     def saved_queries(self) -> dict[str, str]:
         """The text of each saved query, by name."""
@@ -82,23 +93,23 @@ class Reading(Handle):
 
         return saved_queries()
 
-    def describe(self, url: str) -> "rdflib.Graph":
-        """All that is known of a document, merged with its claims and those of the RDF files that it refers to."""
-        from kb.describing import find_document, sections
+    def describe(self, url: str, *, claims: bool = False) -> "rdflib.Graph":
+        """All that is known of a document. `claims` adds its own RDF, and that of the RDF files that it refers to."""
+        from kb.describing import claim_sections, fact_sections, find_document
         from kb.output.rdf import to_rdflib
 
         with self._reading() as store:
-            return to_rdflib(triple for _, triples in sections(store, find_document(store, url)) for triple in triples)
+            document = find_document(store, url)
+            sections = [*fact_sections(store, document), *(claim_sections(store, document) if claims else ())]
+        return to_rdflib(triple for _, triples in sections for triple in triples)
 
-    def export_description(self, output: Output, url: str, *, format: str = "turtle") -> None:
-        """Write what `describe` gives, by graph where the format has graphs. In Turtle, comments name them."""
-        from kb.describing import find_document, sections
-        from kb.output.rdf import rdf_format, write_sections
+    def export_description(self, output: Output, url: str, *, format: str = "turtle", claims: bool = False) -> None:
+        """Write what `describe` gives. A format with named graphs keeps the claims apart, and so always has them."""
+        from kb.describing import write_description
+        from kb.output.rdf import rdf_format
 
-        with self._reading() as store:
-            found = list(sections(store, find_document(store, url)))
-        with opened(output) as file:
-            write_sections(found, file, rdf_format(format))
+        with self._reading() as store, opened(output) as file:
+            write_description(store, url, file, rdf_format(format), claims=claims)
 
     def explain(self, url: str) -> "Explanation":
         """The mentions, the rejected candidates, the links and the ranks behind a document's scope."""

@@ -35,7 +35,7 @@ def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]], format:
 
 def show_tables(tables: Sequence[Table], format: str = "table") -> None:
     """Print tables as "table", "json" or "csv"."""
-    sys.stdout.buffer.write(render(tables, format).encode())
+    binary_stdout().write(render(tables, format).encode())
     sys.stdout.flush()
 
 

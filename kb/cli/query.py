@@ -15,7 +15,7 @@ from kb.cli._output import binary_stdout, show_table
 @click.option(
     "--format",
     type=click.Choice(["table", "csv", "tsv", "json", *RDF_FORMAT_NAMES]),
-    help="[default: table for rows, turtle for triples]",
+    help="csv is safe for spreadsheets; tsv and json are exact.  [default: table for rows, turtle for triples]",
 )
 @click.option(
     "--set", "flags", multiple=True, metavar="NAME=VALUE", help="Set a parameter to a number, an <IRI> or text."

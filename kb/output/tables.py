@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 _TERMINAL_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_FORMULA_START = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
 _WIDEST_COLUMN = 70
 _ROWS_MEASURED = 1000
 
@@ -34,9 +34,7 @@ def for_terminal(text: str) -> str:
 
 def for_spreadsheet(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers stay numbers."""
-    if not isinstance(value, str):
-        return value
-    return ("'" if _FORMULA_START.match(value) else "") + for_terminal(value)
+    return f"'{value}" if isinstance(value, str) and _FORMULA_START.match(value) else value
 
 
 def table_lines(columns: Sequence[str], rows: Iterable[Sequence[object]], *, most: int | None = None) -> Iterator[str]:

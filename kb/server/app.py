@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from kb import web
 from kb.server.graph_store import graph_store
-from kb.server.guards import HostGuard, Refused
+from kb.server.guards import HeadLimit, HostGuard, Refused
 from kb.server.jobs import Refusal
 from kb.server.pool import Pool
 from kb.server.protocol import sparql
@@ -32,7 +32,7 @@ def make_app(base: "KnowledgeBase", location: str, settings: Settings, *, on_loo
         *(Route(path, partial(graph_store, pool), methods=_METHODS) for path in ("/store", "/store/{name:path}")),
         *web.routes(base),
     ]
-    middleware = []
+    middleware = [Middleware(HeadLimit)]
     if on_loopback or settings.server_names:
         middleware.append(Middleware(HostGuard, (settings.host, *settings.server_names)))
     if settings.cors:

@@ -1,10 +1,11 @@
-"""What stands before every route: the check of the Host header, and the answer to a refused request."""
+"""What stands before every route: the checks of its head, and the answer to a refused request."""
 
 import asyncio
 import re
 from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import ip_address
+from itertools import chain
 
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
@@ -12,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kb.server.jobs import Refusal
 
+MAX_HEAD_BYTES = 65_000
 _HOST = re.compile(r"(?:\[(?P<address>[\da-f:.]+)\]|(?P<name>[-\w.]+?)\.?)(?::\d*)?", re.ASCII)
 _PAUSE, _DRAIN_SECONDS = 0.5, 5
 
@@ -21,6 +23,21 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+class HeadLimit:
+    """Refuses a request whose URL and headers are too long."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        parts = chain((scope.get("raw_path", b""), scope.get("query_string", b"")), *scope.get("headers", ()))
+        if sum(map(len, parts)) > MAX_HEAD_BYTES:
+            reason = f"the URL and headers are longer than {MAX_HEAD_BYTES:,} bytes: send a long query by POST"
+            app = Refused(Refusal(414, reason))
+        await app(scope, receive, send)
 
 
 class HostGuard:

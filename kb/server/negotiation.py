@@ -1,10 +1,10 @@
 """Choosing a format by the Accept header: https://www.rfc-editor.org/rfc/rfc9110#section-12.5.1."""
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import TypeVar
 
+from mimeparse import best_match
 from pyoxigraph import QueryResultsFormat, RdfFormat
 
 from kb.server.jobs import Refusal
@@ -33,7 +33,6 @@ GRAPH_FORMATS = {
     "application/json": RdfFormat.JSON_LD,
     "application/xml": RdfFormat.RDF_XML,
 }
-_QUALITY = re.compile(r";\s*q=(\d*\.\d+|\d+)")
 
 
 def negotiate(accept: str, offers: Mapping[str, Format]) -> tuple[str, Format]:
@@ -44,18 +43,9 @@ def negotiate(accept: str, offers: Mapping[str, Format]) -> tuple[str, Format]:
 
 @lru_cache(maxsize=64)
 def _best(accept: str, offers: tuple[str, ...]) -> str:
-    ranges: dict[str, tuple[float, int]] = {}
-    for position, item in enumerate((accept.lower().strip() or "*/*").split(",")):
-        quality = _QUALITY.search(item)
-        ranges.setdefault(item.partition(";")[0].strip(), (float(quality[1]) if quality else 1.0, -position))
-
-    def liking(offer: str) -> tuple[float, int, int]:
-        for vagueness, pattern in enumerate((offer, offer.partition("/")[0] + "/*", "*/*")):
-            if pattern in ranges:
-                return ranges[pattern][0], -vagueness, ranges[pattern][1]
-        return 0, 0, 0
-
-    best = max(offers, key=liking)
-    if not liking(best)[0]:
+    ranges = ",".join(item for item in accept.lower().split(",") if item.partition(";")[0].count("/") == 1)
+    preferred = sorted(offers, key=lambda offer: (ranges + offer).index(offer))
+    best: str = best_match(preferred[::-1], ranges or "*/*")  # of equals, it takes the last
+    if not best:
         raise Refusal(406, f"this result comes as {', '.join(offers)}: put one of them in the Accept header")
     return best

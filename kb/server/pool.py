@@ -83,6 +83,8 @@ class Pool:
         self._idle: list[Worker] = []
         self._slots = asyncio.Semaphore(settings.workers)
         self._write_turn = asyncio.Lock()
+        self.waiting = 0
+        """How many jobs are waiting for a worker."""
 
     @asynccontextmanager
     async def lifespan(self, app: object) -> AsyncIterator[None]:
@@ -96,7 +98,7 @@ class Pool:
     @asynccontextmanager
     async def running(self, job: Job) -> AsyncIterator[Worker]:
         """A worker that has begun the job. It is killed if the block ends before the job does."""
-        async with self._write_turn if isinstance(job, Write) else nullcontext(), self._slots:
+        async with self._write_turn if isinstance(job, Write) else nullcontext(), self._slot():
             worker = await self._take()
             try:
                 if worker.is_busy and isinstance(failure := await worker.reply(), Refusal):
@@ -108,6 +110,18 @@ class Pool:
                     worker.kill()
                 else:
                     self._idle.append(worker)
+
+    @asynccontextmanager
+    async def _slot(self) -> AsyncIterator[None]:
+        self.waiting += 1
+        try:
+            await self._slots.acquire()
+        finally:
+            self.waiting -= 1
+        try:
+            yield
+        finally:
+            self._slots.release()
 
     async def _take(self) -> Worker:
         while self._idle:

@@ -2,16 +2,21 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from kb.server.jobs import Chunk, Head, Job, Refusal
 from kb.server.pool import Pool, Worker
 
 GRACE = 0.05
 """Seconds for which the status waits after the first row, so that a small result goes out whole, with its length."""
+STALL = 2.0
+"""Seconds for which a client may read nothing before its worker goes to a request that is waiting."""
 
 logger = logging.getLogger("kb.server")
 
@@ -24,6 +29,7 @@ class Relay(Response):
         self._given_headers = {"vary": "Accept", **(headers or {})}
         self._has_started = False
         self._is_abandoned = False
+        self._sending_since = math.inf
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["body_was_read"] = True
@@ -35,9 +41,9 @@ class Relay(Response):
                 deadline.reschedule(loop.time() + timeout)
 
                 def watch() -> None:
-                    watching.append(loop.create_task(self._stop_on_disconnect(receive, deadline)))
+                    watching.append(loop.create_task(self._stop_if_abandoned(receive, deadline)))
 
-                # A lookup ends before it is worth a task.
+                # The watch starts late, since most lookups end before its task would pay off.
                 watching: list[asyncio.TimerHandle | asyncio.Task[None]] = [loop.call_later(GRACE, watch)]
                 try:
                     await self._relay(worker, scope, send)
@@ -71,16 +77,27 @@ class Relay(Response):
         if not chunk.is_last or scope["method"] == "HEAD":
             del response.headers["content-length"]
         self._has_started = True
-        await send({"type": "http.response.start", "status": head.status, "headers": response.raw_headers})
+        await self._send(send, {"type": "http.response.start", "status": head.status, "headers": response.raw_headers})
         while True:
-            await send({"type": "http.response.body", "body": chunk.data, "more_body": not chunk.is_last})
+            await self._send(send, {"type": "http.response.body", "body": chunk.data, "more_body": not chunk.is_last})
             if chunk.is_last:
                 return
             chunk = await _next_chunk(worker)
 
-    async def _stop_on_disconnect(self, receive: Receive, deadline: asyncio.Timeout) -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
+    async def _send(self, send: Send, message: Message) -> None:
+        self._sending_since = time.monotonic()
+        await send(message)
+        self._sending_since = math.inf
+
+    async def _stop_if_abandoned(self, receive: Receive, deadline: asyncio.Timeout) -> None:
+        """End the job when its client hangs up, or has stopped reading while another request waits."""
+        while not (self._pool.waiting and time.monotonic() - self._sending_since > STALL):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(STALL / 8):
+                    if (await receive())["type"] == "http.disconnect":
+                        break
+        else:
+            logger.warning("a result was cut short: its client stopped reading while other requests were waiting")
         self._is_abandoned = True
         if not deadline.expired():
             deadline.reschedule(0)

@@ -10,6 +10,7 @@ from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTr
 
 from kb.output.rdf import write_rdf
 from kb.output.rdfxml import NOT_IN_XML
+from kb.output.solutions import exact_cell, write_csv
 from kb.server.jobs import Head, Output
 from kb.server.negotiation import GRAPH_FORMATS, RESULT_FORMATS, negotiate
 from kb.store.base import Answer
@@ -27,6 +28,10 @@ def send_answer(answer: Answer, accept: str, output: Output) -> None:
     if isinstance(answer, QueryBoolean):
         output.start(Head(200, media_type))
         answer.serialize(cast(IO[bytes], output), results_format)
+    elif results_format == QueryResultsFormat.CSV:
+        first = list(islice(answer, 1))
+        output.start(Head(200, media_type))
+        write_csv(answer.variables, chain(first, answer), cast(IO[bytes], output), exact_cell)
     else:
         _send_solutions(answer, Head(200, media_type), results_format, output)
 
@@ -39,7 +44,7 @@ def send_triples(triples: Iterator[Triple], accept: str, output: Output) -> None
 
 
 def _send_solutions(solutions: QuerySolutions, head: Head, results_format: QueryResultsFormat, output: Output) -> None:
-    """Oxigraph cannot put a row back, so the first is written as a result of its own, and the rest joined to that."""
+    """Send the status once a row exists, then that row and the rest, as Oxigraph cannot put a row back."""
     first = next(solutions, None)
     output.start(head)
     if first is not None:
@@ -89,7 +94,7 @@ class _Continuation(_Filter):
 
 
 class _FitForXml(_Filter):
-    """XML cannot hold control characters, and its parsers read a bare carriage return as a line feed."""
+    """Replaces control characters, which XML cannot hold, and escapes carriage returns, which it would change."""
 
     def __init__(self, output: Output) -> None:
         super().__init__(output)

@@ -12,7 +12,6 @@ import uvicorn
 from starlette.applications import Starlette
 
 from kb.server.app import make_app
-from kb.server.connection import Connection
 from kb.server.guards import is_loopback
 from kb.server.settings import Settings
 from ontology.errors import Error
@@ -20,17 +19,20 @@ from ontology.errors import Error
 if TYPE_CHECKING:
     from kb import KnowledgeBase
 
+_EXPECTED = ("ASGI callable returned without completing", "Unsupported upgrade", "No supported WebSocket", "Cancel %s")
+
 
 @contextmanager
 def running(base: "KnowledgeBase", location: str, settings: Settings) -> Iterator[str]:
     """Serve for the length of the block, which is given the server's address."""
     with _listen(settings.host, settings.port) as listener:
         address, port = listener.getsockname()[:2]
-        server = _Server(make_app(base, location, settings, on_loopback=is_loopback(address)))
-        thread = threading.Thread(target=server.run_on, args=[listener], name="kb-server", daemon=True)
+        server = _server(make_app(base, location, settings, on_loopback=is_loopback(address)))
+        thread = threading.Thread(target=server.run, args=[[listener]], name="kb-server", daemon=True)
         thread.start()
         try:
-            server.is_settled.wait()
+            while thread.is_alive() and not server.started:
+                thread.join(0.005)
             if not server.started:
                 raise Error("the server did not start: see the message above")
             yield f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
@@ -49,42 +51,24 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-class _Server(uvicorn.Server):
-    def __init__(self, app: Starlette) -> None:
-        logging.getLogger("uvicorn.error").addFilter(_is_news)
-        config = uvicorn.Config(
-            app,
-            http=Connection,
-            ws="none",
-            lifespan="on",
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            timeout_keep_alive=75,
-        )
-        super().__init__(config)
-        self.is_settled = threading.Event()
-
-    def run_on(self, listener: socket.socket) -> None:
-        try:
-            self.run([listener])
-        finally:
-            self.is_settled.set()
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        self.is_settled.set()
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Give requests a second to end. Hanging up on the rest stops their workers."""
-        asyncio.get_running_loop().call_later(1, self._hang_up)
-        await super().shutdown(sockets)
-
-    def _hang_up(self) -> None:
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
+def _server(app: Starlette) -> uvicorn.Server:
+    logging.getLogger("uvicorn.error").addFilter(_is_unexpected)
+    config = uvicorn.Config(
+        app,
+        http="h11",  # httptools has no limit on a request's head, and drops the body after Java's `Upgrade: h2c`
+        h11_max_incomplete_event_size=1 << 20,  # far above MAX_HEAD_BYTES, so that a long query is told what to do
+        ws="none",
+        lifespan="on",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=1,
+    )
+    return uvicorn.Server(config)
 
 
-def _is_news(record: logging.LogRecord) -> bool:
-    """We leave a response unfinished on purpose when a result is cut, and say why ourselves."""
-    return record.msg != "ASGI callable returned without completing response."
+def _is_unexpected(record: logging.LogRecord) -> bool:
+    """Whether a message of uvicorn's is about more than a cut result, an ignored upgrade or the shutdown."""
+    is_cancelled = record.exc_info and record.exc_info[0] is asyncio.CancelledError
+    return not (is_cancelled or str(record.msg).startswith(_EXPECTED))

@@ -3,7 +3,8 @@ import { csvFormatRow } from "./dsv.js";
 
 export const TSV = "text/tab-separated-values";
 const ESCAPES = { t: "\t", n: "\n", r: "\r", b: "\b", f: "\f" };
-const FORMULA_START = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+const FORMULA_START = /^([\s\x00-\x1f]*[=+\-@＝＋－＠]|[\t\r])/;
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$/;
 
 /** The endpoint's answer. A refusal is thrown, with its reason. */
 export async function ask(parameters, accept, signal) {
@@ -42,7 +43,8 @@ export const columns = (header) => header.split("\t").map((name) => name.replace
 /** CSV in which text that a spreadsheet would run as a formula has an apostrophe in front, as in `kb stats`. */
 export function spreadsheet(tsv) {
   const [header, ...lines] = linesOf(tsv);
-  const safe = ({ kind, value }) => (kind === "literal" && FORMULA_START.test(value) ? `'${value}` : value);
+  const isText = ({ kind, value, note }) => kind === "literal" && !(note.startsWith("^^") && NUMBER.test(value));
+  const safe = (cell) => (isText(cell) && FORMULA_START.test(cell.value) ? `'${cell.value}` : cell.value);
   const rows = [columns(header), ...lines.map((line) => line.split("\t").map(term).map(safe))];
-  return rows.map((row) => `${csvFormatRow(row)}\r\n`).join("");
+  return rows.map((row) => `${csvFormatRow(row) || '""'}\r\n`).join("");
 }

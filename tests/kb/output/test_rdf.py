@@ -40,9 +40,9 @@ def filled(new_base, tmp_path_factory):
     return base
 
 
-def exported(base, graphs, format):
+def exported(base, graphs, format, **options):
     output = io.BytesIO()
-    base.export(output, graphs, format=format)
+    base.export(output, graphs, format=format, **options)
     dataset = rdflib.Dataset().parse(data=output.getvalue(), format=PARSERS[format])
     merged = rdflib.Graph()
     for s, p, o, _ in dataset.quads():
@@ -78,9 +78,9 @@ def test_a_failed_export_leaves_the_file_alone(filled, tmp_path):
 
 def test_a_description_is_the_same_as_turtle_and_as_a_graph(filled):
     output = io.BytesIO()
-    filled.export_description(output, "HTTPS://EXAMPLE.org/a#top")
+    filled.export_description(output, "HTTPS://EXAMPLE.org/a#top", claims=True)
     graph = rdflib.Graph().parse(data=output.getvalue(), format="turtle")
-    assert len(graph) == len(filled.describe(URL))
+    assert len(graph) == len(filled.describe(URL, claims=True))
     assert {rdflib.Literal("link"), rdflib.Literal("Ana")} <= set(graph.objects())
 
 
@@ -98,3 +98,21 @@ def test_a_description_keeps_claims_apart_where_the_format_has_graphs(filled):
 def test_a_compressed_ending_is_refused(filled, tmp_path):
     with pytest.raises(kb.Error, match="not compressed"):
         filled.export(tmp_path / "all.ttl.gz")
+
+
+@pytest.mark.parametrize("format", ["turtle", "ntriples", "rdfxml"])
+def test_a_format_without_graphs_holds_claims_only_when_asked(filled, format):
+    def written(write, *arguments, **options):
+        write(output := io.BytesIO(), *arguments, format=format, **options)
+        return b">Ana<" in output.getvalue() or b'"Ana"' in output.getvalue()
+
+    assert not written(filled.export)
+    assert not written(filled.export_description, URL)
+    assert format != "ntriples" or written(filled.export, claims=True)
+    assert written(filled.export, "captures", claims=True)
+    assert written(filled.export, URL)
+    assert written(filled.export_description, URL, claims=True)
+
+
+def test_a_description_as_a_graph_holds_claims_only_when_asked(filled):
+    assert rdflib.Literal("Ana") not in set(filled.describe(URL).objects())

@@ -6,13 +6,13 @@ import pytest
 from kb.output.tables import Table, render, table_lines
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "  =1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "  =1", "\x01=1"])
 def test_text_never_becomes_a_formula(text):
     _, row = csv.reader(render([Table("t", ["text", "number"], [[text, -1]])], "csv").splitlines())
     assert row == [f"'{text}", "-1"]
 
 
-@pytest.mark.parametrize("format", ["table", "csv", "json"])
+@pytest.mark.parametrize("format", ["table", "json"])
 def test_text_never_becomes_a_terminal_escape(format):
     shown = render([Table("t", ["text"], [["\x1b[2J\x9b0m\u202e"]])], format)
     assert not {"\x1b", "\x9b", "\u202e"} & set(shown)

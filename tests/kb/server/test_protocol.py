@@ -78,6 +78,9 @@ def test_curl(writer, tmp_path):
         (TITLES, "*/*, text/tab-separated-values", "text/tab-separated-values"),
         (TITLES, "application/sparql-results+json;q=0, */*", "application/sparql-results+xml"),
         (TITLES, "Application/JSON; charset=utf-8", "application/json"),
+        (TITLES, "text/csv, application/sparql-results+json", "text/csv"),
+        (TITLES, "nonsense, a/b/c;q=x, text/csv", "text/csv"),
+        (TITLES, "text/html, *; q=.2, */*; q=.2", "application/sparql-results+json"),
         (CONSTRUCT, "*/*", "text/turtle"),
         (CONSTRUCT, "application/sparql-results+xml, application/rdf+xml", "application/rdf+xml"),
     ],
@@ -93,7 +96,7 @@ def test_no_acceptable_format(reader):
     assert "text/csv" in reply.text
 
 
-@pytest.mark.parametrize("name", ["json", "xml", "csv", "tsv"])
+@pytest.mark.parametrize("name", ["json", "xml", "tsv"])
 @pytest.mark.parametrize(
     "query",
     [

@@ -97,6 +97,32 @@ def test_a_client_that_leaves_stops_its_query(new_base, client_of):
         assert client.values("ASK {}")
 
 
+def test_clients_that_stop_reading_give_way_to_one_that_waits(new_base, client_of, monkeypatch):
+    monkeypatch.setattr("kb.server.relay.STALL", 0.2)
+    headers = {"Content-Type": "application/sparql-query"}
+    with new_base().serve(workers=2, timeout=600) as url:
+        client = client_of(url)
+        stalled = []
+        for _ in range(2):
+            connection = client.connect()
+            connection.request("POST", "/sparql", f"SELECT * {{ {PRODUCT} }}", headers)
+            stalled.append(connection.getresponse())
+        assert client.values("ASK {}")
+        for response in stalled:
+            response.close()
+
+
+def test_a_client_may_pause_while_no_other_waits(reader, monkeypatch):
+    monkeypatch.setattr("kb.server.relay.STALL", 0.05)
+    connection = reader.connect()
+    query = f"SELECT * {{ VALUES ?text {{ '{'x' * 100_000}' }} VALUES ?n {{ {NUMBERS} }} }}"
+    connection.request("POST", "/sparql", query, {"Content-Type": "application/sparql-query", "Accept": "text/csv"})
+    response = connection.getresponse()
+    time.sleep(0.7)
+    assert reader.values("ASK {}")
+    assert response.read().count(b"\n") == 301
+
+
 @pytest.mark.parametrize(
     ("query", "status"),
     [

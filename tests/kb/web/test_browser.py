@@ -126,10 +126,11 @@ def test_the_editor_highlights_runs_saved_queries_and_downloads(page):
     expect(page.locator(".tok-keyword").first).to_have_css("font-weight", "600")
     assert len(json.loads(downloaded(page, "JSON"))["results"]["bindings"]) == 2
 
-    values = ["=1+1", " @x", "-", 'a "b",\tc\nd\\n', "é", -3]
+    values = ["=1+1", " @x", "-", 'a "b",\tc\nd\\n', "é", "", -3, -1e-30]
     run(page, f"SELECT ?v {{ VALUES ?v {{ {' '.join(json.dumps(value) for value in values)} }} }}")
-    expect(page.get_by_role("status")).to_contain_text("6 rows")
+    expect(page.get_by_role("status")).to_contain_text("8 rows")
     rows = list(csv.reader(downloaded(page, "CSV").splitlines(keepends=True)))
+    assert float(rows.pop()[0]) == values.pop()
     assert rows == [["v"], *([str(for_spreadsheet(value))] for value in values)]
     page.reload()
     expect(page.get_by_role("textbox", name="Query")).to_contain_text("=1+1")
