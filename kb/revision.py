@@ -8,16 +8,11 @@ from kb.runs import Run
 from kb.store.base import Batch, Store, on_graph
 from kb.store.spool import Chunk
 from ontology.errors import Error
-from ontology.gazetteer import IRI_PREFIXES
 from ontology.namespaces import GRAPH, NODE, ONTOLOGY_GRAPH, PARSER_GRAPH
+from ontology.rq import rq
 from ontology.values import IRI
 
-_IS_NODE_OR_PLACE = " || ".join(f'STRSTARTS(STR(?object), "{prefix}")' for prefix in (NODE, *IRI_PREFIXES))
-_OBJECTS = f"""
-SELECT DISTINCT ?object {{
-    VALUES ?subject {{}} GRAPH ?graph {{ ?subject ?p ?object }}
-    FILTER(isIRI(?object) && ({_IS_NODE_OR_PLACE}))
-}}"""
+_OBJECTS = rq(__file__, "nodes-and-places")
 _SUBJECTS = "SELECT DISTINCT ?subject { VALUES ?object {} GRAPH ?graph { ?subject ?p ?object } }"
 
 

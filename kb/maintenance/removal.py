@@ -15,16 +15,13 @@ from miners.shared.documents import stored
 from miners.shared.links import routes
 from ontology.errors import Error
 from ontology.namespaces import CAPTURES_GRAPH, GRAPH, RUNS_GRAPH, short_graph_name
+from ontology.rq import rq
 from ontology.values import IRI
 
 _URLS_IN_BATCH = 500
 _CAPTURES = "SELECT ?url ?capture { VALUES ?url {} GRAPH graph:captures { ?capture kb:captureOf ?url } }"
 _FAILURES = "SELECT ?url ?failure { VALUES ?url {} GRAPH graph:runs { ?failure kb:failedOn ?url } }"
-_URLS_HOLDING = """
-SELECT DISTINCT ?url {
-    { GRAPH graph:captures { ?capture kb:captureOf ?url } } UNION { GRAPH graph:runs { ?failure kb:failedOn ?url } }
-    VALUES ?text {} FILTER(isIRI(?url) && CONTAINS(STR(?url), ?text))
-}"""
+_URLS_HOLDING = rq(__file__, "urls-holding")
 
 _log = logging.getLogger("kb")
 

@@ -12,11 +12,11 @@ from kb.server.operations import operations
 from kb.server.results import send_answer, send_triples
 from kb.server.updates import NO_REQUESTS, Updater
 from kb.server.uploads import uploaded_triples
-from kb.server.user_graphs import UserGraphs, graph_name
 from kb.sparql import makes_requests
 from kb.store import open_reader, open_writer
-from kb.store.base import Answer
-from kb.store.embedded import EmbeddedReader, EmbeddedStore, EmbeddedWriter
+from kb.store.base import Answer, Store
+from kb.store.user_graphs import ProtectedGraphError, UserGraphs
+from ontology.namespaces import USER_GRAPH
 
 
 class Session:
@@ -25,14 +25,12 @@ class Session:
     def __init__(self, location: str, allowed_hosts: Collection[str]) -> None:
         self._location = location
         self._allowed_hosts = allowed_hosts
-        self._reader: EmbeddedReader | None = None
+        self._reader: Store | None = None
 
-    def reader(self) -> EmbeddedReader:
+    def reader(self) -> Store:
         self.release_if_stale()
         if self._reader is None:
-            reader = open_reader(self._location)
-            assert isinstance(reader, EmbeddedReader)
-            self._reader = reader
+            self._reader = open_reader(self._location)
         return self._reader
 
     def release_if_stale(self) -> None:
@@ -57,7 +55,7 @@ class Session:
 
     def _query(
         self,
-        store: EmbeddedStore,
+        store: Store,
         base_iri: str,
         text: str,
         default: list[str] | None,
@@ -77,23 +75,21 @@ class Session:
 
     def _read_graph(self, job: ReadGraph, output: Output) -> None:
         store = self.reader()
-        _require(UserGraphs(store.oxigraph), graph_name(job.graph))
+        _require(store, graph_name(job.graph))
         if job.headers_only:
             output.start(Head(200, negotiate(job.accept, GRAPH_FORMATS)[0]))
         else:
             send_triples((quad.triple for quad in store.quads(job.graph)), job.accept, output)
 
     def _update(self, job: Update) -> int:
-        def select(
-            store: EmbeddedStore, text: str, default: list[str] | None, named: list[str] | None
-        ) -> QuerySolutions:
+        def select(store: Store, text: str, default: list[str] | None, named: list[str] | None) -> QuerySolutions:
             answer = self._query(store, job.base_iri, text, default, named)
             assert isinstance(answer, QuerySolutions)
             return answer
 
         pending = operations(job.text, job.base_iri)
-        with self._writing() as store:
-            updater = Updater(UserGraphs(store.oxigraph), partial(select, store), job.dataset, self._allowed_hosts)
+        with self._writing() as (store, graphs):
+            updater = Updater(graphs, partial(select, store), job.dataset, self._allowed_hosts)
             for operation in pending:
                 updater.apply(operation)
         return 204
@@ -101,8 +97,7 @@ class Session:
     def _write_graph(self, job: WriteGraph) -> int:
         graph = graph_name(job.graph)
         triples = uploaded_triples(job.content_type, job.body, job.base_iri)
-        with self._writing() as store:
-            graphs = UserGraphs(store.oxigraph)
+        with self._writing() as (_, graphs):
             existed = graphs.exists(graph)
             if job.replace:
                 graphs.clear(graph)
@@ -110,22 +105,29 @@ class Session:
         return 204 if existed else 201
 
     def _drop_graph(self, job: DropGraph) -> int:
-        with self._writing() as store:
-            graphs = UserGraphs(store.oxigraph)
+        with self._writing() as (store, graphs):
             graph = graphs.writable(graph_name(job.graph))
-            _require(graphs, graph)
+            _require(store, graph)
             graphs.drop(graph)
         return 204
 
     @contextmanager
-    def _writing(self) -> Iterator[EmbeddedWriter]:
-        """The writer. What is done to it is committed if the block ends well, and else is discarded."""
-        with open_writer(self._location) as store:
-            assert isinstance(store, EmbeddedWriter)
-            yield store
-            store.publish()
+    def _writing(self) -> Iterator[tuple[Store, UserGraphs]]:
+        try:
+            with open_writer(self._location) as store, store.transaction() as graphs:
+                yield store, graphs
+        except ProtectedGraphError as error:
+            raise Refusal(403, str(error)) from None
 
 
-def _require(graphs: UserGraphs, graph: NamedNode) -> None:
-    if not graphs.exists(graph):
+def graph_name(iri: str) -> NamedNode:
+    """The graph that a request names."""
+    try:
+        return NamedNode(iri)
+    except ValueError as error:
+        raise Refusal(400, f"the graph {iri!r} is not an absolute IRI: {error}") from None
+
+
+def _require(store: Store, graph: NamedNode) -> None:
+    if graph.value != USER_GRAPH and not store.has_graph(graph.value):
         raise Refusal(404, f"there is no graph {graph}")

@@ -11,8 +11,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuerySolution, Query
 
 from kb.server.jobs import Dataset, Refusal
 from kb.server.operations import Operation
-from kb.server.user_graphs import UserGraphs
 from kb.sparql import is_allowed, update_makes_requests
+from kb.store.user_graphs import UserGraphs
 from ontology.namespaces import PREFIXES, USER_GRAPH
 
 _IRI = r"(?:<[^>]*>|[^\s<>{}]*:[^\s<>{}]*)"

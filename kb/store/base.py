@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -10,7 +11,8 @@ from typing import Self
 from pyoxigraph import NamedNode, Quad, QueryBoolean, QuerySolutions, QueryTriples
 
 from kb.store.spool import Chunk
-from ontology.errors import QueryError
+from kb.store.user_graphs import UserGraphs
+from ontology.errors import QueryError, StoreError
 from ontology.values import IRI, Row, fill, from_term
 
 Answer = QuerySolutions | QueryBoolean | QueryTriples
@@ -63,11 +65,21 @@ class Store(ABC):
     """The folder or URL, from which another process can open a reader."""
 
     @abstractmethod
-    def query(self, sparql: str, *, claims: bool = False, default_graphs: Sequence[str] | None = None) -> Answer:
+    def query(
+        self,
+        sparql: str,
+        *,
+        claims: bool = False,
+        default_graphs: Sequence[str] | None = None,
+        named_graphs: Sequence[str] | None = None,
+        base_iri: str | None = None,
+        guard: Callable[[str], None] = lambda text: None,
+    ) -> Answer:
         """Run any query, with the usual prefixes declared.
 
-        One that names no dataset sees the union of the `graph:` graphs, and with `claims` the pages' graphs too.
-        `default_graphs` takes the place of that union.
+        One that names no dataset sees the merge of the `graph:` graphs, and with `claims` of the pages' graphs too.
+        A dataset given here takes the place of the query's own, as in the SPARQL Protocol. `guard` sees each text
+        before it runs, a rewritten one too, and may raise.
         """
 
     def select(self, query: str, /, **values: Iterable[object]) -> Iterator[Row]:
@@ -94,6 +106,14 @@ class Store(ABC):
     def quads(self, graph: str, subject: str | None = None) -> Iterator[Quad]:
         """The quads of a graph, or of one subject in it, streamed."""
 
+    def has_graph(self, graph: str) -> bool:
+        """Whether a named graph exists. Only some stores keep an empty one."""
+        return next(self.quads(graph), None) is not None
+
+    def is_stale(self) -> bool:
+        """Whether there is a newer commit than the one that this reader sees."""
+        return False
+
     def has_users_graph(self, url: str) -> bool:
         """Whether a URL that is no document yet names a graph that holds anything. A server is not asked."""
         return False
@@ -113,6 +133,10 @@ class Store(ABC):
     @abstractmethod
     def commit(self, batch: Batch) -> None:
         """Apply a batch and make it visible to readers. Only a writer may."""
+
+    def transaction(self) -> AbstractContextManager[UserGraphs]:
+        """Changes to users' graphs, which this writer's queries see at once, committed if the block ends well."""
+        raise StoreError(f"cannot update the store at {self.location} from here: send the update to its server")
 
     def settle(self) -> None:  # noqa: B027
         """Wait until what was committed is as quick to read as it will get."""

@@ -19,6 +19,7 @@ from kb.store.merges import MergeWatch
 from kb.store.merging import names_several_graphs, over_merge
 from kb.store.planning import with_lookups
 from kb.store.spool import Chunk, Spool
+from kb.store.user_graphs import UserGraphs
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, KB, PREFIXES, RUNS_GRAPH, USER_GRAPH
 
@@ -44,10 +45,6 @@ class EmbeddedStore(Store):
         base_iri: str | None = None,
         guard: Callable[[str], None] = lambda text: None,
     ) -> Answer:
-        """Run a query. A dataset given here takes the place of the query's own, as in the SPARQL Protocol.
-
-        `guard` sees each text before Oxigraph does, and may raise: the query can run with hints for the planner.
-        """
         check_limits(sparql)
         guard(sparql)
         dataset: dict[str, Any] = {}
@@ -76,7 +73,7 @@ class EmbeddedStore(Store):
     def _may_repeat_facts(self) -> bool:
         """Our own graphs share no triple, but a rule or a user may write any."""
         rules = self.oxigraph.quads_for_pattern(None, _MINER_KIND, Literal("rule"), NamedNode(RUNS_GRAPH))
-        return self.oxigraph.contains_named_graph(NamedNode(USER_GRAPH)) or next(rules, None) is not None
+        return self.has_graph(USER_GRAPH) or next(rules, None) is not None
 
     def _evaluate(self, sparql: str, **options: Any) -> Answer:
         # Oxigraph parses each prefix's IRI, which for all of them takes as long as a lookup.
@@ -100,8 +97,11 @@ class EmbeddedStore(Store):
     def quads(self, graph: str, subject: str | None = None) -> Iterator[Quad]:
         return self.oxigraph.quads_for_pattern(NamedNode(subject) if subject else None, None, None, NamedNode(graph))
 
+    def has_graph(self, graph: str) -> bool:
+        return self.oxigraph.contains_named_graph(NamedNode(graph))
+
     def has_users_graph(self, url: str) -> bool:
-        return self.oxigraph.contains_named_graph(NamedNode(url)) and next(self.quads(url), None) is not None
+        return self.has_graph(url) and next(self.quads(url), None) is not None
 
     def referenced(self, graph: str, targets: Iterable[str], besides: Set[str]) -> set[str]:
         """Stops at a target's first reference, so that a link on every page of a site costs no more than others."""
@@ -128,7 +128,6 @@ class EmbeddedReader(EmbeddedStore):
         return self._default_graphs
 
     def is_stale(self) -> bool:
-        """Whether there is a newer commit than the one that this reader sees."""
         return folder.newest_number(self.location) != (int(self.snapshot.name) if self.snapshot else 0)
 
     def damaged_files(self) -> list[Path]:
@@ -188,6 +187,12 @@ class EmbeddedWriter(EmbeddedStore):
         self.publish()
         if was_merging or rounds > 1:
             self._merges = MergeWatch(self._work, self._publish_merged)
+
+    @contextmanager
+    def transaction(self) -> Iterator[UserGraphs]:
+        self._stop_watching()
+        yield UserGraphs(self.oxigraph)
+        self.publish()
 
     def _publish_merged(self) -> None:
         """A large load leaves many files, through all of which a reader must look until they are merged."""

@@ -1,7 +1,7 @@
 """The store's interface, on a server."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from pyoxigraph import BlankNode, NamedNode, Quad
@@ -59,18 +59,30 @@ class RemoteStore(Store):
                     f"cannot finish an earlier commit: {error} (to give it up, send the server `{DROP_JOURNAL}`)"
                 ) from None
 
-    def query(self, sparql: str, *, claims: bool = False, default_graphs: Sequence[str] | None = None) -> Answer:
+    def query(
+        self,
+        sparql: str,
+        *,
+        claims: bool = False,
+        default_graphs: Sequence[str] | None = None,
+        named_graphs: Sequence[str] | None = None,
+        base_iri: str | None = None,
+        guard: Callable[[str], None] = lambda text: None,
+    ) -> Answer:
         check_limits(sparql)
-        dataset = self._dataset(sparql, claims, default_graphs)
+        guard(sparql := f"BASE {NamedNode(base_iri)} {sparql}" if base_iri else sparql)
+        dataset = self._dataset(sparql, claims, default_graphs, named_graphs)
         if default_graphs is not None:
             needs_merge = len(default_graphs) > 1
         else:
             needs_merge = claims or any(self.select(_RULES)) if dataset else names_several_graphs(sparql)
         if needs_merge:
-            sparql = over_merge(sparql, lateral=False)
+            guard(sparql := over_merge(sparql, lateral=False))
         return answer(self._server, sparql, dataset, self._server.restored)
 
-    def _dataset(self, query: str, claims: bool = False, default: Sequence[str] | None = None) -> Parameters:
+    def _dataset(
+        self, query: str, claims: bool = False, default: Sequence[str] | None = None, named: Sequence[str] | None = None
+    ) -> Parameters:
         """The protocol cannot say "all named graphs" beside a default graph, so pages' graphs are listed if need be."""
         if default is None and names_dataset(query):
             return []
@@ -80,7 +92,8 @@ class RemoteStore(Store):
         pages = self._page_graphs() if claims or "" in written else []
         if default is None:
             default = own + pages if claims else own
-        named = dict.fromkeys(filter(None, own + pages + written if has_graph else ()))
+        if named is None:
+            named = list(dict.fromkeys(filter(None, own + pages + written if has_graph else ())))
         return [("default-graph-uri", iri) for iri in default] + [("named-graph-uri", iri) for iri in named]
 
     def select(self, query: str, /, **values: Iterable[object]) -> Iterator[Row]:

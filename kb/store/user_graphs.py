@@ -1,19 +1,15 @@
-"""The graphs that users may write. Every change that comes over HTTP is made here, and nowhere else."""
+"""The graphs that users may write. Every change that an update or the Graph Store protocol asks for is made here."""
 
 from collections.abc import Iterable
 
 from pyoxigraph import DefaultGraph, NamedNode, Quad, Store, Triple
 
-from kb.server.jobs import Refusal
+from ontology.errors import Error
 from ontology.namespaces import KB, OWN, PARSER_GRAPH, RDF, USER_GRAPH
 
 
-def graph_name(iri: str) -> NamedNode:
-    """The graph that a request names."""
-    try:
-        return NamedNode(iri)
-    except ValueError as error:
-        raise Refusal(400, f"the graph {iri!r} is not an absolute IRI: {error}") from None
+class ProtectedGraphError(Error):
+    """A write to a graph of the parser, a miner or a page."""
 
 
 class UserGraphs:
@@ -56,7 +52,9 @@ class UserGraphs:
         name = graph if isinstance(graph, NamedNode) else NamedNode(USER_GRAPH)
         if name not in self._writable:
             if self._is_protected(name):
-                raise Refusal(403, f"{name} belongs to the parser, a miner or a page: write to a graph of your own")
+                raise ProtectedGraphError(
+                    f"{name} belongs to the parser, a miner or a page: write to a graph of your own"
+                )
             self._writable.add(name)
         return name
 
