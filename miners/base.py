@@ -38,7 +38,10 @@ class Miner:
     data_files: ClassVar[Sequence[Path]] = ()
     """Files that count towards the version: when one changes, every document is mined again."""
     reads: ClassVar[str | Mapping[str, str]] = ""
-    """A SELECT, or several by name. Each returns `?doc`, and the batch fills its empty block `VALUES ?doc {}`."""
+    """A SELECT, or several by name. Each returns `?doc`, and the batch fills its empty block `VALUES ?doc {}`.
+
+    A miner that has read all it needs in `prepare` gives an empty mapping, and `mine` then sees every document.
+    """
     writes: ClassVar[str]
     """`CONSTRUCT { TEMPLATE } WHERE {}`, or the template alone, over `?doc` and the names in the rows of `mine`."""
 
@@ -74,7 +77,7 @@ class Miner:
         return {
             document: {name: rows.get(document, []) for name, rows in found.items()}
             for document in documents
-            if any(document in rows for rows in found.values())
+            if not found or any(document in rows for rows in found.values())
         }
 
     def mine(self, document: IRI, evidence: Any) -> Iterable[Row]:

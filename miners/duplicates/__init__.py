@@ -1,8 +1,8 @@
 """Exact and near copies of the main text: `fingerprints` sketches each document, and `duplicates` clusters them."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any, ClassVar
+from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from miners.duplicates.candidates import Group, Print, groups
 from miners.duplicates.clusters import Judge
 from miners.duplicates.sketch import ALGORITHM, resemblance, sketch
 from ontology.errors import Error
+from ontology.rq import rq
 from ontology.values import IRI, Row, digest
 
 __all__ = ["Duplicates", "Fingerprints"]
@@ -19,20 +20,15 @@ __all__ = ["Duplicates", "Fingerprints"]
 _FEW_WORDS = 20
 """A shorter text, such as "Please enable JavaScript", says too little without its title."""
 _LOWEST_THRESHOLD = 0.5
-_PRINTS = "SELECT ?doc ?print { GRAPH graph:fingerprints { ?doc kb:fingerprint ?print } }"
-_GROUPS = "SELECT ?doc ?group { GRAPH graph:duplicates { ?doc kb:comparedIn ?group } }"
+_PRINTS = rq(__file__, "fingerprints")
+_GROUPS = rq(__file__, "last_groups")
 
 
 class Fingerprints(Miner):
     """Sketches each document's main text, for the miner duplicates."""
 
     name = "fingerprints"
-    reads = """
-        SELECT ?doc ?text ?title {
-          VALUES ?doc {}
-          GRAPH graph:parser { ?doc kb:mainText ?text }
-          OPTIONAL { GRAPH graph:parser { ?doc dcterms:title ?title } }
-        }"""
+    reads = rq(__file__, "main_text")
     writes = "?doc kb:fingerprint ?print ."
 
     def fingerprint(self, store: Reader) -> str:
@@ -53,14 +49,14 @@ class Duplicates(Augmenter):
     name = "duplicates"
     needs = ("fingerprints",)
     defaults: ClassVar[Mapping[str, float]] = {"threshold": 0.8}
-    writes = "?doc kb:comparedIn ?group ; kb:duplicateOf ?original ; kb:resemblance ?resemblance ."
+    reads: ClassVar = {}
+    writes = rq(__file__, "writes")
 
-    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
-        super().__init__(settings)
+    _unsettled: list[Group] | None = None
+
+    def check_settings(self) -> None:
         if not _LOWEST_THRESHOLD <= (threshold := self.settings["threshold"]) <= 1:
             raise Error(f"the setting duplicates.threshold must be from {_LOWEST_THRESHOLD} to 1, not {threshold}")
-        self._unsettled: list[Group] | None = None
-        self._results: dict[IRI, Row] = {}
 
     def affected(self, store: Reader, changed: Set[IRI]) -> Iterable[IRI]:
         """The members of each group that is not as it was, and the documents that are in a group no longer."""
@@ -74,6 +70,7 @@ class Duplicates(Augmenter):
 
     def prepare(self, store: Reader) -> None:
         judge = Judge(store)
+        self._results: dict[IRI, Row] = {}
         for group in self._groups(store) if self._unsettled is None else self._unsettled:
             for cluster in judge.clusters(group):
                 original, *copies = sorted(cluster, key=lambda member: member.document)
@@ -83,8 +80,8 @@ class Duplicates(Augmenter):
                     self._results[copy.document] = {"group": group.key, **found}
         self._unsettled = None
 
-    def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, list[Row]]:
-        return {document: [self._results[document]] for document in documents if document in self._results}
+    def mine(self, document: IRI, evidence: object) -> list[Row]:
+        return [self._results[document]] if document in self._results else []
 
     def _groups(self, store: Reader) -> Iterator[Group]:
         prints = [Print.parse(row["doc"], row["print"]) for row in store.select(_PRINTS)]
@@ -92,7 +89,7 @@ class Duplicates(Augmenter):
 
 
 def _resemblance(original: Print, copy: Print) -> float:
-    """1 is kept for texts that have the same words."""
+    """The estimated Jaccard similarity of two texts, which is 1 only if they have the same words."""
     if original.text == copy.text:
         return 1.0
     estimate = resemblance(np.frombuffer(original.sketch, np.uint8), np.frombuffer(copy.sketch, np.uint8))

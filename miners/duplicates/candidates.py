@@ -43,7 +43,7 @@ class Group:
 
     @cached_property
     def key(self) -> str:
-        """Changes when a document or a pair comes or goes."""
+        """A hash that changes when a document or a pair comes or goes."""
         return digest(*(member.document for member in self.members), self.pairs)[:16]
 
 

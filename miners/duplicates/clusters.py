@@ -47,7 +47,7 @@ class Judge:
         return [[group.members[index] for index in cluster] for cluster in joined.subsets()]
 
     def _are_copies(self, first: Print, second: Print) -> bool:
-        """Pages that are alike by their template each have a passage of their own; copies differ in scattered words."""
+        """Whether two like pages differ only in scattered words, and do not each have a passage of their own."""
         same_site, same_title = site(first.document) == site(second.document), first.title == second.title
         if same_title and not same_site:
             return True  # each site may add its own credits to an article

@@ -1,7 +1,7 @@
 """The language of a document, and of the fragments of a mixed one."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ingest.markup import Markup
 from miners.base import Miner
@@ -10,6 +10,7 @@ from miners.language.fragments import find_fragments
 from miners.language.methods import METHODS, combined, identify
 from miners.language.sample import passages
 from ontology.errors import Error
+from ontology.rq import rq
 from ontology.values import IRI, Row, node
 
 __all__ = ["Language", "guess_language"]
@@ -25,19 +26,10 @@ class Language(Miner):
 
     name = "language"
     defaults: ClassVar[Mapping[str, str | bool]] = {"method": "combined", "fragments": True}
-    reads = """
-        SELECT ?doc ?text ?markup ?declared {
-          VALUES ?doc {}
-          GRAPH graph:parser { ?doc kb:text ?text }
-          OPTIONAL { GRAPH graph:parser { ?doc kb:markup ?markup } }
-          OPTIONAL { GRAPH graph:parser { ?doc kb:declaredLanguage ?declared } }
-        }"""
-    writes = """
-        ?doc dcterms:language ?language ; kb:fragment ?fragment .
-        ?fragment a kb:Fragment ; nif:beginIndex ?start ; nif:endIndex ?end ; kb:fragmentLanguage ?tag ."""
+    reads = rq(__file__, "text")
+    writes = rq(__file__, "writes")
 
-    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
-        super().__init__(settings)
+    def check_settings(self) -> None:
         if (method := self.settings["method"]) not in METHODS:
             raise Error(f"the miner language has no method {method!r}; choose {' or '.join(METHODS)}")
 

@@ -7,27 +7,20 @@ from itertools import islice
 from ingest.urls import site
 from miners.base import Augmenter, Reader
 from miners.nepotism.tallies import Tallies, Tally
-from miners.nepotism.verdicts import Verdict, answers, is_to_front_page, judge, repetition
+from miners.nepotism.verdicts import LinkFacts, is_to_front_page, read_facts, repetition, return_links, verdict_on
 from miners.shared.documents import is_large_change
 from miners.shared.links import Link, front_pages, links_from, redirected_pages, resting_on
+from ontology.rq import rq
 from ontology.values import IRI, Row, node
 
-_TALLIES = """
-SELECT ?tally ?site ?link ?pages { VALUES ?site {} GRAPH graph:nepotism {
-    ?tally kb:talliedSite ?site ; kb:talliedLink ?link ; kb:leastPages ?pages
-} }"""
+_TALLIES = rq(__file__, "last_tallies")
 
 
 class Nepotism(Augmenter):
     """Finds the links that are there for reasons other than merit, and gives each its reason."""
 
     name = "nepotism"
-    writes = """
-        ?doc kb:nepotisticLink ?verdict . ?verdict kb:verdictOn ?link ; kb:reason ?reason .
-        ?doc kb:endorses ?destination .
-        ?doc kb:restsOn ?url , ?tally .
-        ?tally kb:talliedSite ?site ; kb:talliedLink ?tallied ; kb:leastPages ?pages .
-    """
+    writes = rq(__file__, "writes")
 
     def affected(self, store: Reader, changed: Set[IRI]) -> Iterable[IRI] | None:
         if is_large_change(store, changed):
@@ -37,20 +30,21 @@ class Nepotism(Augmenter):
         return {
             *rerouted,
             *resting_on(store, self.name, changed),
-            *(page for page, _ in answers(store, links)),
+            *(page for page, _ in return_links(store, links)),
             *_gaining_a_tally(store, changed, [link for link in links if link.source in changed]),
             *resting_on(store, self.name, _broken_tallies(store, changed)),
         }
 
-    def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, list[Verdict]]:
-        verdicts = defaultdict(list)
-        for verdict in judge(store, links_from(store, documents)):
-            verdicts[verdict.link.source].append(verdict)
-        return dict(verdicts)
+    def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, list[LinkFacts]]:
+        """Each page's links, followed through redirects, with what other pages show about each."""
+        found = defaultdict(list)
+        for facts in read_facts(store, links_from(store, documents)):
+            found[facts.link.source].append(facts)
+        return dict(found)
 
-    def mine(self, document: IRI, evidence: list[Verdict]) -> Iterator[Row]:
+    def mine(self, document: IRI, evidence: list[LinkFacts]) -> Iterator[Row]:
         by_reason = defaultdict(list)
-        for verdict in evidence:
+        for verdict in map(verdict_on, evidence):
             link, reason, tally = verdict.link, verdict.reason, verdict.tally
             if reason and link.node:
                 by_reason[reason].append(link.node)

@@ -1,4 +1,4 @@
-"""What one link says of itself, by its address, its text and its `rel`."""
+"""Signs of advertising, share buttons and common ownership in a link's address, text and `rel`."""
 
 import re
 import tomllib
@@ -22,7 +22,7 @@ def has_rel(link: Link, keyword: str) -> bool:
 
 
 def is_advertising(link: Link) -> bool:
-    """It leads through an advertising or affiliate network, or leaves the site and is labelled as an advertisement."""
+    """Whether a link leads through an advertising network, or leaves the site labelled as an advertisement."""
     home = site(link.source)
     elsewhere = [url for url in link.route if site(url) != home]
     return bool(elsewhere) and (
@@ -38,7 +38,7 @@ def is_share_button(link: Link) -> bool:
 
 
 def has_same_owner(link: Link) -> bool:
-    """It says so, or leads to the site's name under another suffix, or to a profile under that name."""
+    """Whether a link has `rel=me`, or leads to the site's name under another suffix or as a profile."""
     if has_rel(link, "me"):
         return True
     name, other = _name(site(link.source)), site(link.destination)

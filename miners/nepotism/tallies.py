@@ -1,4 +1,4 @@
-"""How many of a site's pages carry a link. No count goes further than it must, so a large site costs no more."""
+"""How many of a site's pages carry a link. Counting stops at the threshold, so a large site costs no more."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
@@ -51,7 +51,7 @@ class Tally:
 
 
 class Tallies:
-    """Checks tallies against one state of a store, each only once. The links at hand settle many of them."""
+    """Checks and caches tallies, by the links that were already read where those are enough."""
 
     def __init__(self, store: Reader, at_hand: Iterable[Link] = ()) -> None:
         self._store = store

@@ -1,6 +1,6 @@
 """The verdict on each link: the first reason other than merit that explains it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
@@ -11,6 +11,7 @@ from miners.nepotism.cues import has_rel, has_same_owner, is_advertising, is_sha
 from miners.nepotism.tallies import Tallies, Tally
 from miners.shared.documents import stored
 from miners.shared.links import Link, front_pages, present, routes_to, same_site
+from ontology.rq import rq
 from ontology.values import IRI
 
 MENU_LINKS = 5
@@ -21,10 +22,22 @@ REPEATS_IN_MAIN = 8
 
 _TEMPLATE = "site-wide template"
 _EXCHANGE = "link exchange"
-_OUTSIDE_MAIN = """
-SELECT ?target { VALUES ?doc {} GRAPH graph:parser {
-    ?doc kb:link ?node . ?node kb:target ?target
-} FILTER NOT EXISTS { GRAPH graph:parser { ?node kb:inMainContent true } } }"""
+_OUTSIDE_MAIN = rq(__file__, "links_outside_main")
+
+
+@dataclass(frozen=True, slots=True)
+class LinkFacts:
+    """A link, with what the rest of the store shows about it."""
+
+    link: Link
+    returned_by: tuple[IRI, ...] = ()
+    """The destination, if it links back, and the URLs that redirect its link."""
+    front_page_link: Tally | None = None
+    """For a link to a front page, that site's link back to this site's front page."""
+    is_among_menus: bool = False
+    """It lies outside the main content of a page that has menus."""
+    repeated: Tally | None = None
+    """The same link on enough of the site's pages."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,26 +46,47 @@ class Verdict:
     reason: str | None = None
     """None for a link that is there on merit."""
     tally: Tally | None = None
-    """What the reason assumes of a site's pages."""
+    """The count of a site's pages that the reason rests on."""
     answer: tuple[IRI, ...] = ()
     """The page that returns an exchanged link, and the URLs that redirect its link."""
 
 
 def judge(store: Reader, links: Collection[Link]) -> Iterator[Verdict]:
     """The verdict on each link."""
-    returned, tallies = answers(store, links), Tallies(store, links)
+    return map(verdict_on, read_facts(store, links))
+
+
+def verdict_on(facts: LinkFacts) -> Verdict:
+    """The first reason other than merit that explains a link."""
+    link = facts.link
+    if verdict := _by_cues(link):
+        return verdict
+    if facts.returned_by or facts.front_page_link:
+        return Verdict(link, _EXCHANGE, facts.front_page_link, facts.returned_by)
+    if facts.is_among_menus or facts.repeated:
+        return Verdict(link, _TEMPLATE, facts.repeated)
+    return Verdict(link, "rel=nofollow" if has_rel(link, "nofollow") else None)
+
+
+def read_facts(store: Reader, links: Collection[Link]) -> Iterator[LinkFacts]:
+    """For each link that leaves its site, the first fact that the store holds about it."""
+    returned, tallies = return_links(store, links), Tallies(store, links)
     has_menus = cache(partial(_has_menus, store))
     for link in links:
-        yield (
-            _by_cues(link)
-            or _as_exchange(link, returned.get((link.destination, link.source)), tallies)
-            or _as_template(link, has_menus, tallies)
-            or (Verdict(link, "rel=nofollow") if has_rel(link, "nofollow") else Verdict(link))
-        )
+        if same_site(link.source, link.destination):
+            yield LinkFacts(link)
+        elif route := returned.get((link.destination, link.source)):
+            yield LinkFacts(link, returned_by=route)
+        elif tally := next(filter(tallies.holds, _front_page_links(link)), None):
+            yield LinkFacts(link, front_page_link=tally)
+        elif not link.in_main and has_menus(link.source):
+            yield LinkFacts(link, is_among_menus=True)
+        else:
+            yield LinkFacts(link, repeated=tally if tallies.holds(tally := repetition(link)) else None)
 
 
-def answers(store: Reader, links: Iterable[Link]) -> dict[tuple[IRI, IRI], tuple[IRI, ...]]:
-    """By source and destination, the links from other sites that return any of these, as `Verdict.answer` has them."""
+def return_links(store: Reader, links: Iterable[Link]) -> dict[tuple[IRI, IRI], tuple[IRI, ...]]:
+    """By source and destination, the links from other sites that return any of these, as in `returned_by`."""
     ends = {
         (link.source, link.destination) for link in links if "" != site(link.source) != site(link.destination) != ""
     }
@@ -65,7 +99,7 @@ def answers(store: Reader, links: Iterable[Link]) -> dict[tuple[IRI, IRI], tuple
 
 
 def repetition(link: Link) -> Tally:
-    """What would show that the link is part of its site's template."""
+    """The tally which, if it holds, makes the link part of its site's template."""
     return Tally(site(link.source), link.node or link.target, REPEATS_IN_MAIN if link.in_main else REPEATS_OUTSIDE_MAIN)
 
 
@@ -87,22 +121,10 @@ def _by_cues(link: Link) -> Verdict | None:
     return Verdict(link, "same owner") if has_same_owner(link) else None
 
 
-def _as_exchange(link: Link, answer: tuple[IRI, ...] | None, tallies: Tallies) -> Verdict | None:
-    """Two pages link to each other, or two sites to each other's front pages."""
-    if answer:
-        return Verdict(link, _EXCHANGE, answer=answer)
-    if is_to_front_page(link):
-        for front_page in front_pages(site(link.source)):
-            if tallies.holds(tally := Tally(site(link.target), front_page, 1)):
-                return Verdict(link, _EXCHANGE, tally)
-    return None
-
-
-def _as_template(link: Link, has_menus: Callable[[IRI], bool], tallies: Tallies) -> Verdict | None:
-    if not link.in_main and has_menus(link.source):
-        return Verdict(link, _TEMPLATE)
-    tally = repetition(link)
-    return Verdict(link, _TEMPLATE, tally) if tallies.holds(tally) else None
+def _front_page_links(link: Link) -> list[Tally]:
+    """The ways in which the site whose front page this link leads to could link back to this site's front page."""
+    fronts = front_pages(site(link.source)) if is_to_front_page(link) else ()
+    return [Tally(site(link.target), front_page, 1) for front_page in fronts]
 
 
 def _has_menus(store: Reader, page: IRI) -> bool:

@@ -1,21 +1,21 @@
 """PageRank of pages and of sites, over the links that are there on merit."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
+from typing import ClassVar
 
 from ingest.urls import site
 from miners.base import Augmenter, Reader
 from miners.rank.pagerank import pagerank
 from miners.shared.documents import all_documents
+from ontology.rq import rq
 from ontology.values import IRI, Row, node
 
 DIGITS = 3
 """Ranks keep this many significant digits, so that a small change far upstream rewrites none."""
 
-_STORED = """
-SELECT ?doc ?page_rank ?site_rank { GRAPH graph:rank {
-    ?doc kb:pageRank ?page_rank OPTIONAL { ?doc kb:representsSite ?ranked . ?ranked kb:siteRank ?site_rank }
-} }"""
+_ENDORSEMENTS = rq(__file__, "endorsements")
+_STORED = rq(__file__, "last_ranks")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +30,8 @@ class Rank(Augmenter):
 
     name = "rank"
     needs = ("nepotism",)
-    reads = "SELECT ?doc ?destination { GRAPH graph:nepotism { ?doc kb:endorses ?destination } }"
-    writes = """
-        ?doc kb:pageRank ?page_rank ; kb:representsSite ?ranked .
-        ?ranked kb:rankedSite ?site ; kb:siteRank ?site_rank .
-    """
+    reads: ClassVar = {}
+    writes = rq(__file__, "writes")
 
     _ranks: dict[IRI, Ranks] | None = None
 
@@ -47,21 +44,18 @@ class Rank(Augmenter):
         if self._ranks is None:
             self._ranks = self._rank_all(store)
 
-    def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, Ranks]:
-        ranks = self._ranks or {}
-        return {page: ranks[page] for page in documents}
-
-    def mine(self, document: IRI, evidence: Ranks) -> Iterable[Row]:
-        yield {"page_rank": evidence.page}
-        if evidence.site is not None:
+    def mine(self, document: IRI, evidence: object) -> Iterable[Row]:
+        ranks = (self._ranks or {})[document]
+        yield {"page_rank": ranks.page}
+        if ranks.site is not None:
             name = site(document)
-            yield {"ranked": node("site", name, evidence.site), "site": name, "site_rank": evidence.site}
+            yield {"ranked": node("site", name, ranks.site), "site": name, "site_rank": ranks.site}
 
     def _rank_all(self, store: Reader) -> dict[IRI, Ranks]:
         pages = {page: page for page in all_documents(store)}
         first_pages = {name: page for page in sorted(pages, reverse=True) if (name := site(page))}
         page_links, site_links = [], set()
-        for row in store.select(self.reads):
+        for row in store.select(_ENDORSEMENTS):
             source, destination = row["doc"], row["destination"]
             if source in pages and destination in pages:
                 page_links.append((pages[source], pages[destination]))  # one copy of each IRI, however many links

@@ -45,7 +45,7 @@ class Link:
 
 
 def same_site(url: str, other: str) -> bool:
-    """Local files belong to no site, so no two of them are on the same one."""
+    """Whether two URLs are on one site. Local files are on none."""
     return site(url) == site(other) != ""
 
 

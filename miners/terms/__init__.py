@@ -1,7 +1,7 @@
 """Each document's top words and collocations, with their stems, counts and markup."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ingest.markup import Markup
 from ingest.text import Feature, features
@@ -9,6 +9,7 @@ from miners.base import Miner
 from miners.terms.ranking import top_collocations, top_words
 from ontology.errors import Error
 from ontology.namespaces import KB
+from ontology.rq import rq
 from ontology.values import IRI, Row, node
 
 __all__ = ["Terms"]
@@ -20,20 +21,10 @@ class Terms(Miner):
     name = "terms"
     needs = ("language",)
     defaults: ClassVar[Mapping[str, int | bool]] = {"words": 20, "collocations": 10, "ngrams": False}
-    reads = """
-        SELECT ?doc ?text ?markup ?language {
-          VALUES ?doc {}
-          GRAPH graph:parser { ?doc kb:text ?text }
-          OPTIONAL { GRAPH graph:parser { ?doc kb:markup ?markup } }
-          OPTIONAL { GRAPH graph:language { ?doc dcterms:language ?language } }
-        }"""
-    writes = """
-        ?doc ?has ?term .
-        ?term kb:form ?form ; kb:stem ?stem ; kb:count ?count ;
-            kb:titleCount ?title ; kb:headingCount ?heading ; kb:boldCount ?bold ; kb:italicCount ?italic ."""
+    reads = rq(__file__, "text")
+    writes = rq(__file__, "writes")
 
-    def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
-        super().__init__(settings)
+    def check_settings(self) -> None:
         for name in ("words", "collocations"):
             if self.settings[name] < 0:
                 raise Error(f"the setting terms.{name} must be 0 or more, not {self.settings[name]}")

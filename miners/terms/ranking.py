@@ -8,8 +8,8 @@ from ingest.text import Feature
 from miners.language.common_words import MOST, ranks
 from ontology.stemming import snowball, stemming_language
 
-_GRAMMAR_WORDS = 50
-"""So many of a language's commonest words are in no collocation."""
+_STOP_WORDS = 50
+"""This many of a language's commonest words count as stop words in collocations."""
 _LONGEST_WORD = 60
 
 
@@ -20,7 +20,7 @@ class Term(NamedTuple):
 
 
 def top_words(words: Mapping[str, Feature], language: str) -> list[Term]:
-    """A word that is common in its language counts for less, and is left out unless it is frequent here."""
+    """The words by weighted count, discounted by how common each is in its language, without those scoring under 1."""
     rank = ranks(language)
     terms = _by_stem({word: counts for word, counts in words.items() if _is_word(word)}, language)
     scores = {term: _weight(term.counts) * rank.get(term.form.casefold(), MOST) / MOST for term in terms}
@@ -28,13 +28,15 @@ def top_words(words: Mapping[str, Feature], language: str) -> list[Term]:
 
 
 def top_collocations(pairs: Mapping[str, Feature], language: str) -> list[Term]:
-    """The pairs of telling words that occur more than once."""
+    """The pairs of content words that occur more than once."""
     rank = ranks(language)
 
-    def is_telling(word: str) -> bool:
-        return rank.get(word.casefold(), MOST) > _GRAMMAR_WORDS and _is_word(word)
+    def is_content_word(word: str) -> bool:
+        return rank.get(word.casefold(), MOST) > _STOP_WORDS and _is_word(word)
 
-    terms = _by_stem({pair: counts for pair, counts in pairs.items() if all(map(is_telling, pair.split()))}, language)
+    terms = _by_stem(
+        {pair: counts for pair, counts in pairs.items() if all(map(is_content_word, pair.split()))}, language
+    )
     repeated = (term for term in terms if term.counts.count > 1)
     return _in_order(
         {t: _weight(t.counts) * sum(rank.get(word.casefold(), MOST) for word in t.form.split()) for t in repeated}
@@ -42,14 +44,14 @@ def top_collocations(pairs: Mapping[str, Feature], language: str) -> list[Term]:
 
 
 def _is_word(token: str) -> bool:
-    """Not a number, an address, or a single letter of an alphabet."""
+    """Whether a token is a word, and not a number, an address or a single letter of an alphabet."""
     is_address = "/" in token or "@" in token or token.startswith("www.")
     is_letter = len(token.rstrip(".")) == 1 and token != token.upper()
     return len(token) <= _LONGEST_WORD and not (is_address or is_letter) and any(map(str.isalpha, token))
 
 
 def _by_stem(table: Mapping[str, Feature], language: str) -> list[Term]:
-    """The table comes commonest first, so a stem's first form is its commonest."""
+    """One term for each stem, under its commonest form. The table must list the commonest first."""
     stem, forms = snowball(stemming_language(language)) or str, defaultdict(list)
     for form in table:
         forms[" ".join(map(stem, form.split()))].append(form)
@@ -67,5 +69,5 @@ def _weight(counts: Feature) -> float:
 
 
 def _in_order(scores: Mapping[Term, float]) -> list[Term]:
-    """Of terms that score the same, the one that the table has first stays first."""
+    """The terms by falling score. Ties keep their order."""
     return sorted(scores, key=scores.__getitem__, reverse=True)

@@ -9,26 +9,24 @@ from miners.base import Miner, Reader
 from miners.topics.labels import Labels, from_file, from_query
 from miners.topics.vectors import LENGTH, vector
 from ontology.errors import Error
+from ontology.rq import rq
 from ontology.values import IRI, Row, digest
 
 __all__ = ["Topics"]
 
 MAX_EXAMPLES = 20_000
 MAX_LABELS = 100
+_TEXT = rq(__file__, "text")
 
 
 class Topics(Miner):
     """Learns topics from the documents that you label, and labels the rest."""
 
     name = "topics"
+    version = "2"
     defaults: ClassVar[Mapping[str, str]] = {"labels": "", "query": ""}
-    reads = f"""
-        SELECT ?doc (SUBSTR(CONCAT(COALESCE(?title, ""), " ", ?main), 1, {LENGTH}) AS ?text) {{
-          VALUES ?doc {{}}
-          GRAPH graph:parser {{ ?doc kb:mainText ?main }}
-          OPTIONAL {{ GRAPH graph:parser {{ ?doc dcterms:title ?title }} }}
-        }}"""
-    writes = "?doc kb:topic ?topic ; kb:topicConfidence ?confidence ."
+    reads = _TEXT
+    writes = rq(__file__, "writes")
 
     def fingerprint(self, store: Reader) -> str:
         labels = self._labels(store).by_document
@@ -60,8 +58,8 @@ class Topics(Miner):
     def mine(self, document: IRI, evidence: list[Row]) -> Iterator[Row]:
         if document in self._given:
             yield {"topic": self._given[document]}
-        elif found := self._classifier.classify(vector(evidence[0]["text"])):
-            yield {"topic": found[0], "confidence": round(found[1], 2)}
+        elif found := self._classifier.classify(vector(text := evidence[0]["text"])):
+            yield {"topic": found[0], "confidence": round(found[1], 2), "truncated": len(text) > LENGTH or None}
 
     def _labels(self, store: Reader) -> Labels:
         path, query = self.settings["labels"], self.settings["query"]
@@ -78,4 +76,4 @@ class Topics(Miner):
         return labels
 
     def _texts(self, store: Reader, documents: Collection[IRI]) -> list[tuple[IRI, str]]:
-        return sorted((row["doc"], row["text"]) for row in store.select(self.reads, doc=documents))
+        return sorted((row["doc"], row["text"][:LENGTH]) for row in store.select(_TEXT, doc=documents))

@@ -32,7 +32,7 @@ def from_file(store: Reader, path: Path) -> Labels:
 
 
 def from_query(store: Reader, query: str) -> Labels:
-    """The query, or the file that holds it, selects `?doc` and `?label`."""
+    """The labels from a SELECT of `?doc` and `?label`, given as text or as a file's path."""
     if "{" not in query:
         try:
             query = decode(Path(query).expanduser().read_bytes())
@@ -65,13 +65,13 @@ def _documents(store: Reader, folder: Path, names: Set[str]) -> dict[str, IRI]:
 
 
 def _readings(name: str, folder: Path) -> Iterator[IRI]:
-    """A name is a URL, one without its scheme, or the path of a file."""
+    """The URLs that a name may stand for: it may lack its scheme, or be the path of a file."""
     spellings = [name] if "://" in name else [name, f"https://{name}", f"http://{name}", (folder / name).as_uri()]
     return map(IRI, filter(None, map(canonical, spellings)))
 
 
 def _gathered(rows: list[Labelled], source: str) -> Labels:
-    """Labels that differ only in case or spacing are one, in their commonest spelling."""
+    """Each document's label, with those that differ only in case or spacing merged into the commonest spelling."""
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     first: dict[IRI, Labelled] = {}
     for row in rows:

@@ -14,13 +14,13 @@ FOLDS = 5
 _PENALTY = 0.3
 _TOLERANCE = 1e-2
 _MOST_STEPS = 100
-_SHARPNESS = np.geomspace(0.1, 30, 60)
+_INVERSE_TEMPERATURES = np.geomspace(0.1, 30, 60)
 
 
 def train(vectors: Iterable[Vector], given: Sequence[str]) -> Classifier:
     labels = sorted(set(given))
     truth = np.array([labels.index(label) for label in given])
-    matrix, columns, rarity = _tf_idf(vectors)
+    matrix, columns, idf = _tf_idf(vectors)
     # Each fold takes every fifth example of each label.
     folds = np.argsort(np.argsort(truth, kind="stable")) % FOLDS
     scores = np.zeros((len(truth), len(labels)))
@@ -28,7 +28,7 @@ def train(vectors: Iterable[Vector], given: Sequence[str]) -> Classifier:
         held = folds == fold
         scores[held] = matrix[held] @ _fit(matrix[~held], truth[~held], len(labels))
     accuracy = float(np.mean(scores.argmax(axis=1) == truth))
-    return Classifier(labels, columns, rarity, _fit(matrix, truth, len(labels)), _sharpness(scores, truth), accuracy)
+    return Classifier(labels, columns, idf, _fit(matrix, truth, len(labels)), _calibrate(scores, truth), accuracy)
 
 
 def _tf_idf(vectors: Iterable[Vector]) -> tuple[csr_array, NDArray[np.int32], Floats]:
@@ -38,14 +38,14 @@ def _tf_idf(vectors: Iterable[Vector]) -> tuple[csr_array, NDArray[np.int32], Fl
     for indices, _ in rows:
         frequency[indices] += 1
     columns = np.flatnonzero(frequency).astype(np.int32)
-    rarity = np.log((1 + len(rows)) / frequency[columns]).astype(np.float32)
+    idf = np.log((1 + len(rows)) / frequency[columns]).astype(np.float32)
     for indices, values in rows:
         indices[:] = columns.searchsorted(indices)
-        values *= rarity[indices]
+        values *= idf[indices]
         values /= np.linalg.norm(values)
     starts = np.cumsum([0, *(len(indices) for indices, _ in rows)], dtype=np.int32)
     indices, values = map(np.concatenate, zip(*rows, strict=True))
-    return csr_array((values, indices, starts), (len(rows), len(columns))), columns, rarity
+    return csr_array((values, indices, starts), (len(rows), len(columns))), columns, idf
 
 
 def _fit(matrix: csr_array, truth: NDArray[np.int64], labels: int) -> Floats:
@@ -64,12 +64,12 @@ def _fit(matrix: csr_array, truth: NDArray[np.int64], labels: int) -> Floats:
     return weights
 
 
-def _sharpness(scores: NDArray[np.float64], truth: NDArray[np.int64]) -> float:
-    """Platt's scaling. One imagined error keeps a few examples that all come out right from promising certainty."""
+def _calibrate(scores: NDArray[np.float64], truth: NDArray[np.int64]) -> float:
+    """The inverse temperature with the least log loss, on targets smoothed as in Platt scaling."""
     count, labels = scores.shape
     targets = (np.eye(labels)[truth] * count + 1 / labels) / (count + 1)
 
     def loss(factor: float) -> float:
         return float(np.logaddexp.reduce(factor * scores, axis=1).sum() - factor * np.vdot(targets, scores))
 
-    return float(min(_SHARPNESS, key=loss))
+    return float(min(_INVERSE_TEMPERATURES, key=loss))

@@ -124,3 +124,10 @@ def test_labels_that_say_nothing_get_a_low_accuracy_and_low_confidence():
     classifier = train(vectors, [chance.choice("abcd") for _ in vectors])
     assert classifier.accuracy < 0.4
     assert classifier.classify(vector(text("Wine", 999)))[1] < 0.4
+
+
+def test_a_document_that_is_classified_by_its_start_is_marked(base, add, labels):
+    add({"url": url("Wine", "long"), "text": " ".join(text("Wine", n) for n in range(100))})
+    base.mine("topics", settings={"topics": {"labels": labels}}, workers=1)
+    rows = base.query("SELECT * { ?doc kb:topicTextTruncated true ; kb:topic ?topic }")
+    assert rows == [{"doc": url("Wine", "long"), "topic": "Wine"}]
