@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from miners.language import guess_language
     from ontology.errors import DocumentError, Error, QueryError, StoreError
     from ontology.place import Place
-    from ontology.values import IRI, node
+    from ontology.values import IRI, Row, node
 
 __all__ = [
     "IRI",
@@ -37,6 +37,7 @@ __all__ = [
     "Place",
     "QueryError",
     "Reader",
+    "Row",
     "StoreError",
     "describe",
     "features",
@@ -60,7 +61,7 @@ _MODULES = {
     "miners.language": ("guess_language",),
     "ontology.errors": ("DocumentError", "Error", "QueryError", "StoreError"),
     "ontology.place": ("Place",),
-    "ontology.values": ("IRI", "node"),
+    "ontology.values": ("IRI", "Row", "node"),
 }
 
 

@@ -71,3 +71,19 @@ def test_the_miner_installs_and_runs(examples, tmp_path, cli, add, store_path):
     for flags, minutes in (((), 3), (("--set", "reading-time.words_per_minute=100"), 5)):
         cli("mine", "--miner", "reading-time", *flags, env=environment)
         assert kb.KnowledgeBase(store_path).query(query) == [{"minutes": minutes}]
+
+
+def test_the_augmenter_follows_links_that_come_and_go(examples, base, add, monkeypatch):
+    monkeypatch.syspath_prepend(examples / "plugins" / "augmenter")
+    from cited_by import CitedBy
+
+    def citations(**pages):
+        add(*({"url": SITE + name, "html": f'<a href="/{target}">more</a>'} for name, target in pages.items()))
+        base.mine(CitedBy, workers=1)
+        rows = base.query("SELECT * { ?doc <https://example.org/terms#citations> ?count }")
+        return {row["doc"].removeprefix(SITE): row["count"] for row in rows}
+
+    assert citations(a="a", b="a", c="a") == {"a": 2}
+    assert citations(c="b") == {"a": 1, "b": 1}
+    with pytest.raises(kb.Error, match="1 or more"):
+        base.mine(CitedBy, settings={"cited-by": {"least": 0}})
