@@ -23,7 +23,7 @@ class Mark(NamedTuple):
 
 
 STALE = Mark("-", "-")
-"""Tells an augmenter that something happened to a URL, even one that is no document (any more)."""
+"""The mark that makes an augmenter count a URL as changed, whether or not it is a document."""
 
 
 FAILED = "failed"
@@ -33,6 +33,7 @@ FAILED = "failed"
 class Registration(NamedTuple):
     kind: Kind
     settings: Mapping[str, Any]
+    """A miner's settings in its last run. A rule has one, `query`, which is its text."""
 
 
 def read_marks(store: Store, miner: str) -> dict[IRI, Mark]:

@@ -32,37 +32,22 @@ class Mining(Handle):
     ) -> list[MineReport]:
         """Run miners on the documents that are new or changed, each after those that it needs, and then the rules.
 
-        A miner is a name or a subclass of `kb.Miner`; a rule is a CONSTRUCT file. With neither, the default miners
-        run. `settings` holds each miner's by its name, or is a TOML file that does. A document that takes a miner
-        more than `max_seconds`, or on which it fails, is logged to the logger `kb`, recorded and skipped, in later runs
-        too unless they `retry`.
+        A miner is a name or a subclass of `kb.Miner`. A rule is a CONSTRUCT file, which the store remembers under the
+        file's name. With neither, the default miners and the remembered rules run. `settings` holds each miner's by
+        its name, or is a TOML file that does. A document that takes a miner more than `max_seconds`, or on which it
+        fails, is logged to the logger `kb`, recorded and skipped, in later runs too unless they `retry`. A whole rule
+        has `max_seconds` too.
         """
-        from kb.mining.catalogue import DEFAULT_MINERS, Catalogue
-        from kb.mining.pending import find_backlog
-        from kb.mining.rules import read_rules, run_rule
-        from kb.mining.runner import MinerRun
-        from kb.mining.status import warn_of_lapsed_settings
+        from kb.mining.catalogue import Catalogue
+        from kb.mining.plan import Plan
+        from kb.mining.rules import read_rules
         from kb.workers import open_workers
-        from miners.shared.documents import all_documents
 
-        given = _read(settings)
-        catalogue = Catalogue(given, (miner for miner in miners if not isinstance(miner, str)))
-        files = [rules] if isinstance(rules, str | os.PathLike) else rules
-        ordered_rules = read_rules(map(Path, files), catalogue.names)
+        catalogue = Catalogue(_read(settings), (miner for miner in miners if not isinstance(miner, str)))
+        given = read_rules(map(Path, [rules] if isinstance(rules, str | os.PathLike) else rules), catalogue.names)
         names = [miner if isinstance(miner, str) else miner.name for miner in miners]
-        names += (name for rule in ordered_rules for name in sorted(rule.graphs) if name in catalogue.names)
-        plan = [
-            catalogue.create(name) for name in catalogue.in_order(names if miners or ordered_rules else DEFAULT_MINERS)
-        ]
-        reports = []
         with self._writing() as store, closing(open_workers(workers, scheduler)) as pool:
-            documents = all_documents(store)
-            warn_of_lapsed_settings(store, plan, given)
-            for miner in plan:
-                backlog = find_backlog(store, miner, catalogue.needs_of(miner.name), documents, retry=retry)
-                reports.append(MinerRun(store, miner, pool, max_seconds, progress).run(backlog))
-            reports += (run_rule(store, rule) for rule in ordered_rules)
-        return reports
+            return Plan(store, catalogue, pool, max_seconds, retry, progress).run(names, given)
 
     def miners(self, settings: Settings | None = None) -> list[MinerStatus]:
         """The installed miners and the store's rules, with what is pending.
@@ -73,6 +58,18 @@ class Mining(Handle):
 
         with self._reading() as store:
             return statuses(store, _read(settings))
+
+    def miner_sparql(self, name: str) -> dict[str, str]:
+        """The queries and the template of an installed miner, or the text of a stored rule, each by its role."""
+        from kb.mining.catalogue import Catalogue
+        from kb.mining.status import sparql_of_miner, sparql_of_rule
+
+        catalogue = Catalogue({})
+        if name not in catalogue.names:
+            with self._reading() as store:
+                if found := sparql_of_rule(store, name):
+                    return found
+        return sparql_of_miner(catalogue.load(name))
 
 
 def _read(settings: Settings | None) -> Mapping[str, Mapping[str, Any]]:

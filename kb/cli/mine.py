@@ -11,10 +11,8 @@ from kb.cli._output import progress, say, warn
 
 @click.command()
 @click.option("--miner", "miners", multiple=True, metavar="NAME", help="Run this miner, after those that it needs.")
-@click.option(
-    "--rule", "rules", multiple=True, metavar="FILE.rq", help="Run a CONSTRUCT into a graph named as the file."
-)
-@click.option("--max-seconds", type=_options.seconds, default=300, show_default=True, help="For one document.")
+@click.option("--rule", "rules", multiple=True, metavar="FILE.rq", help="Run a CONSTRUCT, now and in later runs.")
+@click.option("--max-seconds", type=_options.seconds, default=300, show_default=True, help="For a document or a rule.")
 @click.option("--retry", is_flag=True, help="Try again the documents on which a miner failed.")
 @_options.settings
 @_options.workers
@@ -22,7 +20,7 @@ from kb.cli._output import progress, say, warn
 def command(base: KnowledgeBase, /, miners: tuple[str, ...], **options: Any) -> None:
     """Run miners on the documents that are new or changed.
 
-    With no miner or rule named: language, places, entities, geo, duplicates, nepotism and rank.
+    With no miner or rule named: language, places, entities, geo, duplicates, nepotism, rank and the store's rules.
     """
     with progress() as show:
         reports = base.mine(*miners, progress=show, **options)

@@ -8,6 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from kb.mining.order import in_order
 from miners.base import Miner
 from ontology.errors import Error
 from ontology.namespaces import CORE_GRAPHS, GRAPH
@@ -27,7 +28,7 @@ class Catalogue:
     def __init__(self, settings: Settings, extra: Iterable[type[Miner]] = ()) -> None:
         self._entry_points = {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
         self._classes = {_checked(miner, repr(miner)).name: miner for miner in extra}
-        self._settings = settings
+        self.settings = settings
         for name in settings:
             self.create(name)
 
@@ -50,26 +51,16 @@ class Catalogue:
             self._classes[name] = loaded
         return self._classes[name]
 
-    def create(self, name: str) -> Miner:
+    def create(self, name: str, last_settings: Mapping[str, Any] | None = None) -> Miner:
+        """A miner with the settings that were given for it, or else with `last_settings`."""
         miner = self.load(name)
-        given = self._settings.get(name, {})
+        last = {key: value for key, value in (last_settings or {}).items() if key in miner.defaults}
+        given = self.settings.get(name, last)
         return miner({key: _typed(f"{name}.{key}", value, miner.defaults.get(key)) for key, value in given.items()})
 
     def in_order(self, names: Iterable[str]) -> list[str]:
         """The miners, each after those that it needs."""
-        order: dict[str, None] = {}
-
-        def visit(name: str, path: tuple[str, ...]) -> None:
-            if name in path:
-                raise Error(f"miners need each other in a cycle: {' -> '.join((*path[path.index(name) :], name))}")
-            if name not in order:
-                for need in self.load(name).needs:
-                    visit(need, (*path, name))
-                order[name] = None
-
-        for name in names:
-            visit(name, ())
-        return list(order)
+        return in_order(names, lambda name: self.load(name).needs, "miners")
 
     def needs_of(self, name: str) -> list[str]:
         """All that a miner needs, directly or not."""
@@ -77,7 +68,7 @@ class Catalogue:
 
 
 def check_name(name: str, source: str) -> None:
-    """A miner's or a rule's name ends the IRI of its graph."""
+    """Refuse a name of a miner or rule that cannot end the IRI of its graph."""
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise Error(f"{source}: the name {name!r} may hold only letters, digits, '_', '-' and '.'")
     if GRAPH + name in CORE_GRAPHS:

@@ -1,12 +1,17 @@
-"""Each miner, and what it has yet to do."""
+"""What `kb miners` shows: each miner and rule, what it has yet to do, and its SPARQL."""
 
+import inspect
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
+from textwrap import dedent
 
 from kb.marks import registered_miners
 from kb.mining.catalogue import DEFAULT_MINERS, Catalogue, Settings
 from kb.mining.pending import find_backlog
+from kb.mining.rules import FORGOTTEN, stored_rules
+from kb.mining.template import as_construct
 from kb.results.reports import MinerStatus
 from kb.store.base import Store
 from miners.base import Miner
@@ -27,9 +32,7 @@ def statuses(store: Store, settings: Settings) -> list[MinerStatus]:
             found[wanted] = MinerStatus(wanted, "", (), False, None, {}, f"Cannot run: {error}")
             continue
         for name in (name for name in order if name not in found):
-            miner = catalogue.create(name)
-            if name in registered and name not in settings:
-                miner = type(miner)({k: v for k, v in registered[name].settings.items() if k in miner.defaults})
+            miner = catalogue.create(name, registered[name].settings if name in registered else None)
             pending[name] = _pending(store, miner, catalogue.needs_of(name), documents)
             # What a needed miner has yet to do may change this one's input.
             pending[name].update(*(pending[need] for need in miner.needs))
@@ -37,14 +40,36 @@ def statuses(store: Store, settings: Settings) -> list[MinerStatus]:
             found[name] = MinerStatus(
                 name, miner.version, tuple(miner.needs), name in defaults, len(pending[name]), miner.settings, summary
             )
+    for name, rule in stored_rules(store).items():
+        comment = rule.text.partition("\n")[0] if rule.text.startswith("#") else ""
+        summary = f"A rule. {comment.lstrip('# ')}".strip() if rule.text else f"A rule, but {FORGOTTEN}."
+        needs = tuple(graph for graph in rule.graphs if graph in found or graph in registered)
+        found[name] = MinerStatus(name, "", needs, bool(rule.text), None, {}, summary)
     for name in sorted(registered.keys() - found.keys()):
-        summary = "A rule." if registered[name].kind == "rule" else "Not installed."
-        found[name] = MinerStatus(name, "", (), False, None, dict(registered[name].settings), summary)
+        found[name] = MinerStatus(name, "", (), False, None, dict(registered[name].settings), "Not installed.")
     return list(found.values())
 
 
+def sparql_of_miner(miner: type[Miner]) -> dict[str, str]:
+    """Its `reads`, any other `.rq` files in its package's folder, and its `writes`."""
+    named = {"": miner.reads} if isinstance(miner.reads, str) else miner.reads
+    texts = {f"reads {name}".strip(): query for name, query in named.items() if query}
+    if (module := Path(inspect.getfile(miner))).name == "__init__.py":
+        files = {f"also {path.name}": path.read_text(encoding="utf-8") for path in sorted(module.parent.glob("*.rq"))}
+        texts |= {name: text for name, text in files.items() if text not in (*texts.values(), miner.writes)}
+    texts["writes"] = as_construct(miner.writes)
+    return {role: dedent(text).strip() for role, text in texts.items()}
+
+
+def sparql_of_rule(store: Store, name: str) -> dict[str, str]:
+    """Nothing if the store has no such rule."""
+    if (rule := stored_rules(store).get(name)) and not rule.text:
+        raise Error(f"{name}: {FORGOTTEN}")
+    return {"rule": rule.text.strip()} if rule else {}
+
+
 def warn_of_lapsed_settings(store: Store, miners: Sequence[Miner], given: Settings) -> None:
-    """A setting holds for one run, so a run without it undoes what the last one did."""
+    """Warn of each setting that the last run had and this one lacks."""
     registered = registered_miners(store)
     for miner in (miner for miner in miners if miner.name in registered):
         for name, last in registered[miner.name].settings.items():
