@@ -6,13 +6,31 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
-from typing import Literal
+from typing import Literal, NamedTuple
+
+_MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
+_TIMESTAMP = re.compile(r"((?:19|20)\d{6})(\d\d|\d{4}|\d{6}(?:\d{3})?)")
+_LEAP_SECOND = re.compile(r"(?<=:59):60")
 
 
 def read_time(text: str) -> datetime:
-    """ISO 8601, or the fourteen digits of a web archive's timestamp, in UTC unless it names a zone."""
-    time = datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if re.fullmatch(r"\d{14}", text) else text)
+    """ISO 8601 or a web archive's timestamp, in UTC unless it names a zone. A year or a month stands for its start."""
+    if month := _MONTH.fullmatch(text):
+        text = f"{month[1]}-{month[2] or '01'}-01"
+    elif digits := _TIMESTAMP.fullmatch(text):
+        text = f"{digits[1]}T{digits[2][:6]}"
+    elif text.isdigit() and len(text) != len("20260914"):
+        raise ValueError(f"{text} is no timestamp")
+    time = datetime.fromisoformat(_LEAP_SECOND.sub(":59", text.upper()))
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+class Reference(NamedTuple):
+    """What a revisit says of its original, besides the digest of its payload."""
+
+    record_id: str | None = None
+    url: str | None = None
+    date: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -34,6 +52,14 @@ class Capture:
     """Set only where the source itself settles the type, as JSON Lines and WET do. The body is then UTF-8."""
     archive: str | None = None
     offset: int | None = None
+    flaw: str | None = None
+    """Content that is "truncated" or "empty" replaces no whole page. Of an error, what makes it one."""
+    is_extracted: bool = False
+    """It was made from the page, as a WET file's text is."""
+    record_id: str | None = None
+    payload_digest: str | None = None
+    """A revisit names its original by these two, which only archives have."""
+    refers_to: Reference = field(default_factory=Reference)
 
     @cached_property
     def digest(self) -> str:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 
-_LISTS = frozenset({"content-encoding", "content-language", "link", "transfer-encoding", "x-robots-tag"})
+_LISTS = frozenset(
+    {"content-encoding", "content-language", "link", "transfer-encoding", "x-robots-tag", "warc-concurrent-to"}
+)
 _LINK = re.compile(r'<([^<>]*+)>((?:[^",<]|"[^"]*+")*+)')
 _PARAMETER = re.compile(r';\s*+(\w++)\s*+=\s*+(?:"([^"]*+)"|([^\s;]*+))')
 _CRAWLER = re.compile(r"(?!max-|unavailable_after)([\w.*-]++)\s*+:\s*+(.*)", re.DOTALL)

@@ -1,7 +1,8 @@
 """The parser: a capture's bytes are sniffed, converted and described as quads."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from ingest import sniff
@@ -17,8 +18,9 @@ from ingest.urls import canonical
 from ontology.errors import DocumentError, Error
 from ontology.namespaces import OWN
 
-VERSION = "1"
+VERSION = "2"
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
+_WRITTEN_REPLACEMENT = re.compile(rb"\xef\xbf\xbd|&#(?:x0*fffd|65533|0+;)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Parsed:
 
     document: Document
     nquads: bytes
+    media_type: str
 
 
 def parse(capture: Capture, *, limits: Limits, lean: bool = False) -> Parsed:
@@ -36,6 +39,10 @@ def parse(capture: Capture, *, limits: Limits, lean: bool = False) -> Parsed:
         raise DocumentError("invalid URL", f"a document needs an absolute URL outside {OWN}")
     limits.check_size(len(capture.body))
     media_type, document = _convert(_content(capture, iri, limits))
+    if problems := [
+        problem for problem in _problems(capture, media_type, document) if problem not in document.problems
+    ]:
+        document = replace(document, problems=(*document.problems, *problems))
     nquads = describe(
         iri,
         document,
@@ -46,13 +53,23 @@ def parse(capture: Capture, *, limits: Limits, lean: bool = False) -> Parsed:
         parser_version=version(lean),
         lean=lean,
     )
-    return Parsed(document, nquads)
+    return Parsed(document, nquads, media_type)
 
 
 def version(lean: bool = False) -> str:
     """The parser's version, a hash of the converters' versions, and the options. Input is parsed again if it moves."""
     converters = " ".join(f"{name}={converter.version}" for name, converter in registry.installed())
     return f"{VERSION}+{sha256(converters.encode()).hexdigest()[:8]}{' lean' if lean else ''}"
+
+
+def _problems(capture: Capture, media_type: str, document: Document) -> Iterator[str]:
+    """What is wrong with the bytes, whichever converter read them."""
+    if capture.flaw == "truncated":
+        yield "truncated"
+    text = document.text.removesuffix("\ufffd") if capture.flaw else document.text  # a cut may split a character
+    is_garbled = media_type.startswith("text/") and ("\ufffd" in text or "\ufffd" in (document.title or ""))
+    if is_garbled and not _WRITTEN_REPLACEMENT.search(capture.body):
+        yield "wrong encoding: bytes that the encoding does not allow became U+FFFD"
 
 
 def _content(capture: Capture, iri: str, limits: Limits) -> Content:

@@ -1,5 +1,6 @@
 """An ingest: captures are checked against their URL's history, parsed by workers, and committed in batches."""
 
+import logging
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -11,23 +12,31 @@ from typing import NamedTuple
 from ingest import parser
 from ingest.capture import Capture, Unreadable
 from ingest.limits import Limits
-from ingest.urls import canonical
-from kb.history import Description, History, Record, new_record, read_histories, record_nquads
+from ingest.not_found import judged
+from ingest.urls import canonical, printable, without_credentials
+from kb.history import Description, History, Record, corrections, is_future, new_record, read_histories, record_nquads
+from kb.maintenance.removal import remove
 from kb.pace import Pace
 from kb.parsing import Parsed, ParseJob
 from kb.progress import Progress
 from kb.results.reports import IngestReport
+from kb.review import Choice, choices, lacks_original, named_with_credentials
 from kb.revision import Revision
+from kb.revisits import Originals, urls_with_revisits_of
 from kb.runs import Run
+from kb.sealing import revise
 from kb.store.base import Store
 from kb.store.spool import Chunk
 from kb.workers import Workers, open_workers
 from ontology.errors import DocumentError
-from ontology.namespaces import CAPTURES_GRAPH, KB, PARSER_GRAPH, USER_GRAPH
-from ontology.values import IRI, nquads
+from ontology.namespaces import CAPTURES_GRAPH, USER_GRAPH
+from ontology.values import IRI
+
+_log = logging.getLogger("kb")
 
 _LOOKUP_CAPTURES = 16
 """How many captures' histories one query reads."""
+_REVIEW_URLS = 200
 _QUEUE_CAPTURES = 400
 _QUEUE_BYTES = 64_000_000
 """The workers' queue is long enough to keep them busy during a commit, within this much memory."""
@@ -56,6 +65,8 @@ class _Task(NamedTuple):
     record: Record
     is_new: bool
     parsed: "Future[Parsed] | None"
+    is_review: bool = False
+    """The capture was read back from an archive, and did not come from a source."""
 
 
 class Ingestion:
@@ -74,8 +85,15 @@ class Ingestion:
         self._histories: dict[IRI, History] = {}
         self._queue: deque[_Task] = deque()
         self._queued_bytes = 0
+        self._without_text: Counter[str] = Counter()
+        self._originals = Originals(store, self._options.limits)
+        self._to_review: set[IRI] = set()
+        self._is_reviewing = False
+        self._unusable: set[tuple[IRI, str]] = set()  # by URL and digest
+        self._with_credentials: set[str] = set()
         # What the next commit holds:
         self._captures: list[Capture] = []
+        self._contents: list[Record] = []
         self._records: list[Chunk] = []
         self._descriptions: dict[IRI, Chunk | None] = {}
 
@@ -86,7 +104,7 @@ class Ingestion:
 
         `on_commit` is given the captures, without their bodies, whose outcome has just become durable.
         """
-        with closing(open_workers(self._options.workers, self._options.scheduler)) as workers:
+        with closing(open_workers(self._options.workers, self._options.scheduler)) as workers, closing(self._originals):
             for group in self._groups(captures):
                 urls = {url for url, _ in group} - self._histories.keys()
                 self._histories |= read_histories(self._store, urls)
@@ -94,7 +112,10 @@ class Ingestion:
                     self._submit(url, capture, workers)
                 self._collect(on_commit, leave=max(_QUEUE_CAPTURES, 8 * workers.count))
             self._collect(on_commit, leave=0)
+            self._review(workers, on_commit)
         self._commit(on_commit, is_last=True)
+        if self._with_credentials:
+            remove(self._store, named_with_credentials(self._store, self._with_credentials), None)
         return self._report()
 
     def _groups(self, captures: Iterable[Capture | Unreadable | None]) -> Iterator[list[tuple[IRI, Capture]]]:
@@ -105,13 +126,17 @@ class Ingestion:
             elif isinstance(capture, Unreadable):
                 url = None if " " in capture.where else canonical(capture.where)  # a record has a position too
                 self._fail(IRI(url) if url else capture.where, capture.cause, capture.detail)
+            elif capture.date and is_future(capture.date):
+                detail = (
+                    f"its date, {capture.date:%Y-%m-%d %H:%M} UTC, has not come yet, and would outrank any correction"
+                )
+                self._refuse(capture, "future date", detail)
             elif not self._is_in_period(capture.date or self._clock):
-                self._counts["out_of_period"] += 1
+                self._pass_by(capture)
             elif (url := canonical(capture.url)) and url != USER_GRAPH:
-                group.append((IRI(url), capture))
+                group.append((IRI(url), judged(capture)))
             else:
-                self._fail(capture.url[:500], "invalid URL", "a document needs an absolute URL outside urn:webcat:")
-                self._captures.append(replace(capture, body=b""))
+                self._refuse(capture, "invalid URL", "a document needs an absolute URL outside urn:webcat:")
             is_full = len(group) >= _LOOKUP_CAPTURES or sum(len(c.body) for _, c in group) > _QUEUE_BYTES / 8
             if is_full or not isinstance(capture, Capture):
                 yield group
@@ -122,25 +147,99 @@ class Ingestion:
         start, end = self._options.start, self._options.end
         return (start is None or start <= time) and (end is None or time < end)
 
+    def _refuse(self, capture: Capture, cause: str, detail: str) -> None:
+        self._fail(printable(capture.url)[:500], cause, detail)
+        self._captures.append(replace(capture, body=b""))
+
+    def _pass_by(self, capture: Capture) -> None:
+        """Count a capture outside the period. A revisit within the period may still need one from before it."""
+        self._counts["out_of_period"] += 1
+        start, date = self._options.start, capture.date
+        if start and date and date < start and capture.payload_digest and (url := canonical(capture.url)):
+            capture = judged(capture)
+            if capture.kind == "content":
+                self._originals.remember(new_record(IRI(url), capture, date, None), capture, is_recorded=False)
+
     def _submit(self, url: IRI, capture: Capture, workers: Workers) -> None:
         history, collection = self._histories[url], self._options.collection
-        target = canonical(capture.headers.get("location", ""), url) if capture.kind == "redirect" else None
-        location = IRI(target) if target and target != url else None
-        # Of two undated captures in one run, the later is the newer.
+        # An undated capture is newer than those before it, in this run or from a clock that is ahead.
         self._clock = max(datetime.now(UTC), self._clock + timedelta(microseconds=1))
-        record = new_record(url, capture, capture.date or self._clock, location, collection)
+        now = max(self._clock, history.newest.time + timedelta(microseconds=1)) if history.newest else self._clock
+        record = new_record(url, capture, capture.date or now, collection)
         if capture.date is None and (known := history.repeated_by(record)):
             is_known = collection is None or any(
                 (other.age, other.collection) == (known.age, collection) for other in history.records.values()
             )
-            record = known if is_known else new_record(url, capture, known.time, location, collection)
-        is_new = record.iri not in history.records
+            record = known if is_known else new_record(url, capture, known.time, collection)
+        stored = history.records.get(record.iri)
+        # Version 1 of the parser kept neither identifier, nor what goes with them.
+        is_new = stored is None or bool(
+            (record.payload_digest or record.record_id) and not (stored.payload_digest or stored.record_id)
+        )
+        record = record if is_new or stored is None else stored
         history.add(record)
+        if capture.kind == "content" and capture.payload_digest:
+            self._originals.remember(record, capture)
+        if "@" in capture.url and without_credentials(capture.url) != capture.url:
+            self._with_credentials.add(capture.url)
         parsed = None
         if capture.kind == "content" and history.wants(record, self._version, reparse=self._options.reparse):
             parsed = workers.submit(self._job, capture, self._options.limits.seconds)
         self._queue.append(_Task(url, capture, record, is_new, parsed))
         self._queued_bytes += len(capture.body)
+
+    def _review(self, workers: Workers, on_commit: Callable[[list[Capture]], None] | None) -> None:
+        """Describe each URL whose best capture is not the content that was just read, until none is left."""
+        self._to_review |= urls_with_revisits_of(self._store, self._contents)
+        self._contents = []
+        unresolved = set()
+        while self._to_review:
+            self._commit(on_commit)
+            self._is_reviewing = True
+            urls, self._to_review = sorted(self._to_review), set()
+            for start in range(0, len(urls), _REVIEW_URLS):
+                histories = read_histories(self._store, urls[start : start + _REVIEW_URLS])
+                originals = self._originals.find(histories.values())
+                for url, history in histories.items():
+                    self._histories[url] = history
+                    self._descriptions.setdefault(url, None)
+                    self._pace.count(_CAPTURE_BYTES)
+                    self._choose(history, choices(history, originals), workers)
+                    if lacks_original(history, originals):
+                        unresolved.add(url)
+                    self._collect(on_commit, leave=_QUEUE_CAPTURES)
+            self._collect(on_commit, leave=0)
+        if unresolved:
+            message = "URLs whose newest revisit waits for the archive with its original: %s, such as %s"
+            _log.warning(message, f"{len(unresolved):,}", printable(min(unresolved)))
+
+    def _choose(self, history: History, best_first: list[Choice], workers: Workers) -> None:
+        """Take the first choice that can be read. A description of the same bytes only gets a new source."""
+        old = history.description
+        for record, originals in best_first:
+            if (record.url, record.digest) in self._unusable:
+                continue
+            is_same = old and (old.source.digest, old.source.flaw) == (record.digest, record.flaw)
+            is_current = old and old.parser_version == self._version and not self._options.reparse
+            capture = None
+            if not (old and is_same and is_current and (old.source.original or old.source.iri) == record.original):
+                try:
+                    capture = self._originals.read(record, originals)
+                except DocumentError as error:
+                    if not is_same:
+                        self._unusable.add((record.url, record.digest))
+                        if any(original.archive for original in originals):
+                            self._fail(record.url, error.cause, error.detail)
+                        continue
+            if capture:
+                parsed = workers.submit(self._job, capture, self._options.limits.seconds)
+                self._queue.append(_Task(record.url, capture, record, False, parsed, is_review=True))
+                self._queued_bytes += len(capture.body)
+            elif old:
+                history.description = old._replace(source=record)
+            return
+        if old and any(wrong.iri == old.source.iri for wrong, _ in corrections(history.records.values())):
+            history.description = None
 
     def _collect(self, on_commit: Callable[[list[Capture]], None] | None, leave: int) -> None:
         """Take the results that are ready, in order, and wait for more while the queue is too long."""
@@ -157,43 +256,67 @@ class Ingestion:
                 self._progress(f"ingesting: {self._report()}")
 
     def _accept(self, task: _Task) -> None:
-        url, capture, record, is_new, parsed = task
+        url, capture, record, is_new, parsed, is_review = task
         history = self._histories[url]
         self._queued_bytes -= len(capture.body)
-        self._captures.append(replace(capture, body=b""))
         self._descriptions.setdefault(url, None)
         self._pace.count(_CAPTURE_BYTES)
+        if is_review and parsed:
+            self._describe(record, parsed, is_review=True)
+            return
+        self._captures.append(replace(capture, body=b""))
         if is_new:
-            self._records.append(self._pace.hold(record_nquads(url, capture, record)))
+            self._records.append(self._pace.hold(record_nquads(record)))
+        if history.needs_review and (len(history.records) > 1 or record.kind == "revisit"):
+            self._to_review.add(url)
         if capture.kind != "content":
             self._count_without_content(url, capture)
             return
+        if record.payload_digest:
+            self._contents.append(record)
+        if parsed and history.wants(record, self._version, reparse=self._options.reparse):
+            self._describe(record, parsed)
+            return
+        self._counts["unchanged"] += 1
+        if record.flaw and history.description and record.time > history.description.source.time:
+            self._run.note(url, record.flaw, "an earlier, fuller capture describes it", outcome="passed over")
+
+    def _describe(self, record: Record, parsed: "Future[Parsed]", *, is_review: bool = False) -> None:
+        url = record.url
+        history = self._histories[url]
         old = history.description
-        if parsed is None or not history.wants(record, self._version, reparse=self._options.reparse):
-            self._counts["unchanged"] += 1
-            return
-        if old is None and self._store.has_users_graph(url):
-            self._fail(url, "graph in use", "its claims would replace a user's graph of that name: move the graph")
-            return
         try:
-            quads, quads_digest, flaws = parsed.result()
+            if old is None and self._store.has_users_graph(url):
+                raise DocumentError(
+                    "graph in use", "its claims would replace a user's graph of that name: move the graph"
+                )
+            quads, quads_digest, flaws, textless_type = parsed.result()
         except DocumentError as error:
             self._fail(url, error.cause, error.detail)
+            self._unusable.add((url, record.digest))
+            if is_review:
+                self._to_review.add(url)
             return
         for flaw in flaws:
             self._run.note(url, *flaw.split(": ", 1))
+        if textless_type:
+            self._without_text[textless_type] += 1
         history.description = Description(record, quads_digest, self._version)
         self._descriptions[url] = self._pace.hold(quads, replaces=old is not None)
-        self._counts["added" if old is None else "unchanged" if old.digest == quads_digest else "replaced"] += 1
+        if old is None or old.digest != quads_digest:
+            self._counts["replaced" if old else "added"] += 1
+        elif not is_review:
+            self._counts["unchanged"] += 1
 
     def _count_without_content(self, url: IRI, capture: Capture) -> None:
+        detail = capture.flaw or f"status {capture.status}"
         is_live_error = capture.kind == "error" and capture.archive is None
         if is_live_error and self._options.urls_were_named:
-            self._fail(url, "HTTP error", f"status {capture.status}")
+            self._fail(url, "HTTP error", detail)
             return
         self._counts[capture.kind + "s"] += 1
         if is_live_error:
-            self._run.note(url, "HTTP error", f"status {capture.status}")
+            self._run.note(url, "HTTP error", detail)
 
     def _fail(self, where: str, cause: str, detail: str) -> None:
         self._run.fail(where, cause, detail)
@@ -205,8 +328,11 @@ class Ingestion:
         revision = Revision(self._store)
         revision.batch.added += self._records
         changed = {
-            url for url, quads in self._descriptions.items() if _revise(revision, url, self._histories[url], quads)
+            url for url, quads in self._descriptions.items() if revise(revision, url, self._histories[url], quads)
         }
+        if self._is_reviewing:
+            for url in self._descriptions:
+                revision.batch.forgotten[CAPTURES_GRAPH] |= self._histories[url].superseded()
         revision.retract({url for url in changed if self._histories[url].is_stored})
         total = self._counts["added"] + self._counts["replaced"]
         revision.commit(self._run, total=total if is_last else None)
@@ -214,32 +340,12 @@ class Ingestion:
             history = self._histories[url]
             history.is_stored = True
             history.stored_description, history.stored_redirect = history.description, history.redirect
+        self._to_review |= urls_with_revisits_of(self._store, self._contents)
         if on_commit:
             on_commit(self._captures)
         self._histories = {task.url: self._histories[task.url] for task in self._queue}
-        self._captures, self._records, self._descriptions = [], [], {}
+        self._captures, self._contents, self._records, self._descriptions = [], [], [], {}
         self._pace.restart()
 
     def _report(self) -> IngestReport:
         return IngestReport(failed=self._run.failures, **self._counts)
-
-
-def _revise(revision: Revision, url: IRI, history: History, quads: Chunk | None) -> bool:
-    """Bring the store in line with a URL's history. Returns whether its description is replaced."""
-    batch, new, old = revision.batch, history.description, history.stored_description
-    is_replaced = False
-    if new and new != old:
-        if quads and not (old and old.digest == new.digest):
-            is_replaced = True
-            revision.replace_description(url, quads)
-        seal = {KB + "sourceCapture": new.source.iri, KB + "descriptionDigest": new.digest}
-        for predicate in seal:
-            batch.unsealed[CAPTURES_GRAPH, predicate].add(url)
-        batch.seals.append(nquads(url, seal, CAPTURES_GRAPH))
-    if history.redirect != history.stored_redirect:
-        revision.announce([url])
-        batch.unsealed[PARSER_GRAPH, KB + "redirectsTo"].add(url)
-    elif not is_replaced:
-        return False
-    batch.seals.append(nquads(url, {KB + "redirectsTo": history.redirect}, PARSER_GRAPH))
-    return is_replaced

@@ -19,6 +19,8 @@ class Parsed(NamedTuple):
     digest: str
     flaws: tuple[str, ...]
     """Why a document that is described all the same has no content."""
+    textless_type: str | None
+    """The media type of a document with neither text nor claims."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,10 @@ class ParseJob:
     def __call__(self, capture: Capture) -> Parsed:
         parsed = parser.parse(capture, limits=self.limits, lean=self.lean)
         document = parsed.document
-        flaws = () if document.text or document.claims else document.problems
-        return Parsed(parsed.nquads, sha256(parsed.nquads).hexdigest()[:32], flaws)
+        digest = sha256(parsed.nquads).hexdigest()[:32]
+        if document.text or document.claims:
+            return Parsed(parsed.nquads, digest, (), None)
+        return Parsed(parsed.nquads, digest, document.problems, parsed.media_type)
 
 
 def describe(

@@ -1,6 +1,7 @@
 """The HTML parser. Pages and their nodes come from turbohtml only through here, so that it can be replaced."""
 
 import re
+from urllib.parse import quote
 
 import turbohtml
 from turbohtml import Document as Tree
@@ -14,6 +15,19 @@ __all__ = ["Element", "Node", "Text", "Tree", "base_url", "check_depth", "parse"
 _DEEPEST = 512
 _XHTML = r"(?s).{0,3}<\?xml|.{0,300}?<html[^<>]{0,200}xmlns=.http://www.w3.org/1999/xhtml"
 _EMPTY_TAG = r"<(title|script|style|textarea|iframe|a%s)((?:\s+[\w:-]+\s*=\s*(?:\"[^\"<]*\"|'[^'<]*'))*+)\s*/>"
+_QUERY = re.compile(r"(?i)\s*+(?:https?:|(?![a-z][\w+.-]*:))[^?#]*+\?([^#]*)")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+# Where Python has another name for an encoding of the Encoding Standard, or means a smaller one by its name.
+_CODECS = {
+    "Big5": "big5hkscs",
+    "EUC-KR": "cp949",
+    "ISO-8859-8-I": "iso8859-8",
+    "Shift_JIS": "cp932",
+    "replacement": "utf-8",
+    "windows-874": "cp874",
+    "x-mac-cyrillic": "mac-cyrillic",
+    "x-user-defined": "cp1252",
+}
 _FORMATTING = frozenset({"b", "big", "center", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
 
 
@@ -34,6 +48,8 @@ def parse(data: bytes | str, charset: str | None = None) -> Tree:
         if not charset:
             raise
         return parse(data)
+    if isinstance(data, bytes) and tree.encoding and not tree.encoding.startswith("UTF-"):
+        _encode_queries(tree, tree.encoding)
     if tree.select_one("template") is None:  # one tag is looked up in an index, where `iter_elements` walks the tree
         return tree
     for template in reversed(list(tree.iter_elements("template"))):
@@ -42,6 +58,19 @@ def parse(data: bytes | str, charset: str | None = None) -> Tree:
             template.insert_before(*template[0].children)
         template.extract()
     return tree
+
+
+def _encode_queries(tree: Tree, encoding: str) -> None:
+    """A browser sends a URL's query in the page's encoding: https://url.spec.whatwg.org/#query-state."""
+
+    def escaped(text: re.Match[str]) -> str:
+        return quote(text[0].encode(_CODECS.get(encoding, encoding), "xmlcharrefreplace"), safe="")
+
+    for name in ("href", "src", "data-src"):
+        for element in tree.select(f'[{name}*="?"]'):
+            url = element.attr(name) or ""
+            if not url.isascii() and (query := _QUERY.match(url)):
+                element.attrs[name] = url[: query.start(1)] + _NOT_ASCII.sub(escaped, query[1]) + url[query.end(1) :]
 
 
 def _is_xhtml(data: bytes | str) -> bool:

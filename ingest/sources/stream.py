@@ -1,4 +1,4 @@
-"""A file's bytes, gunzipped if need be, read through a window that can look ahead and get past damage."""
+"""A file's bytes, decompressed if need be, read through a window that can look ahead and get past damage."""
 
 import re
 from collections import deque
@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import IO
 
-from zlib_ng import zlib_ng  # twice as fast as zlib
+from ingest.sources.compression import ERRORS, Compression
 
 GZIP = b"\x1f\x8b\x08"
 _READ = 1 << 16
@@ -15,20 +15,20 @@ _LONGEST_MATCH = 1 << 14
 
 
 class Stream:
-    """`record_start` matches where a record begins: after damage, reading goes on at a gzip member that does."""
+    """`record_start` matches where a record begins: after damage, reading goes on at a member (or frame) that does."""
 
-    def __init__(self, file: IO[bytes], record_start: re.Pattern[bytes], *, gzipped: bool) -> None:
+    def __init__(self, file: IO[bytes], record_start: re.Pattern[bytes], compression: Compression | None) -> None:
         self.damage: list[tuple[int, str]] = []
-        """The offset and the cause of each gzip member that could not be read to its end. The reader empties it."""
+        """The offset and the cause of each member that could not be read to its end. The reader empties it."""
         self._file = file
         self._record_start = record_start
         self._buffer = bytearray()
-        self._position = 0
+        self._position = file.tell()
         self._members: deque[tuple[int, int]] = deque()  # where each starts in the stream, and in the file
-        self._chunks = self._gunzip() if gzipped else iter(lambda: file.read(_READ), b"")
+        self._chunks = self._decompress(compression) if compression else iter(lambda: file.read(_READ), b"")
 
     def offset(self) -> int:
-        """Where in the file the next byte is or, if gzipped, the member that holds it."""
+        """Where in the file the next byte is or, if compressed, the member that holds it."""
         while len(self._members) > 1 and self._members[1][0] <= self._position:
             self._members.popleft()
         return self._members[0][1] if self._members else self._position
@@ -57,53 +57,52 @@ class Stream:
                 return
             self.read(3 * _LONGEST_MATCH)
 
-    def _gunzip(self) -> Iterator[bytes]:
+    def _decompress(self, compression: Compression) -> Iterator[bytes]:
         data = b""  # read ahead; a file in a ZIP archive is slow to seek in
         while data := (data + self._file.read(_READ) if len(data) < _READ else data):
             if data := data.lstrip(b"\0\r\n"):
                 start = self._file.tell() - len(data)
                 self._members.append((self._position + len(self._buffer), start))
-                data = yield from self._member(start, data)
+                data = yield from self._member(compression, start, data)
 
-    def _member(self, start: int, data: bytes) -> Generator[bytes, None, bytes]:
+    def _member(self, compression: Compression, start: int, data: bytes) -> Generator[bytes, None, bytes]:
         """Yields the bytes of the member that begins with `data`, and returns what has been read beyond it."""
-        inflater = zlib_ng.decompressobj(31)
+        inflater = compression.decompressor()
         held = bytearray()  # until the checksum has been seen, where the member is small enough for that
         try:
-            while not inflater.eof and (data := data or self._file.read(_READ)):
+            while not inflater.eof and (not inflater.needs_input or (data := data or self._file.read(_READ))):
                 held += inflater.decompress(data, _HELD)
-                data = inflater.unconsumed_tail
+                data = b""
                 if len(held) > 2 * _HELD:
                     yield bytes(held[:_HELD])
                     del held[:_HELD]
-        except zlib_ng.error:  # type: ignore[misc]  # its stubs take the class for an instance
+        except ERRORS:
             cause = "corrupt"
         else:
             if inflater.eof:
                 yield bytes(held)
                 return inflater.unused_data
-            held += inflater.flush()
             cause = "truncated"
-        following = self._next_member(start + 1)
+        following = self._next_member(compression, start + 1)
         self.damage.append((start, "corrupt" if following else cause))
-        # The last record is the damaged one. There are others only where the file was gzipped as a whole.
+        # The last record is the damaged one. There are others only where the file was compressed as a whole.
         yield bytes(held[: max((record.start() for record in self._record_start.finditer(held)), default=0)])
         return following
 
-    def _next_member(self, start: int) -> bytes:
+    def _next_member(self, compression: Compression, start: int) -> bytes:
         """The first bytes of the next member that starts a record, if there is one."""
-        while len(window := self._read_at(start)) > len(GZIP):
-            found = window.find(GZIP)
+        while len(window := self._read_at(start)) > len(compression.magic):
+            found = window.find(compression.magic)
             if found < 0:
-                start += len(window) - len(GZIP) + 1
+                start += len(window) - len(compression.magic) + 1
                 continue
-            data = self._read_at(start + found)
-            with suppress(zlib_ng.error):  # type: ignore[arg-type]
-                if self._record_start.match(zlib_ng.decompressobj(31).decompress(data, _LONGEST_MATCH)):
+            data = self._read_at(start + found, compression.block)
+            with suppress(*ERRORS):
+                if self._record_start.match(compression.decompressor().decompress(data, _LONGEST_MATCH)):
                     return data
             start += found + 1
         return b""
 
-    def _read_at(self, offset: int) -> bytes:
+    def _read_at(self, offset: int, size: int = _READ) -> bytes:
         self._file.seek(offset)
-        return self._file.read(_READ)
+        return self._file.read(size)

@@ -197,3 +197,21 @@ def test_no_password_or_cookie_is_described():
     assert "s3cret" not in quads
     assert '<https://a.example/p#it> <https://a.example/p#name> "https://a.example/p"' in quads
     assert '"refresh: 5; url=https://a.example/p2"' in quads
+
+
+@pytest.mark.parametrize(
+    ("charset", "written", "sent"),
+    [("iso-8859-1", "Évora", "%C9vora"), ("cp1251", "&#1078;&#26085;", "%E6%26%2326085%3B"), ("utf-8", "É", "%C3%89")],
+)
+def test_a_links_query_is_encoded_as_its_page_is(charset, written, sent):
+    body = f'<p><a href="/&eacute;?q={written}">x</a>'.encode(charset)
+    capture = Capture(URL, body, headers={"content-type": f"text/html; charset={charset}"})
+    (link,) = parser.parse(capture, limits=Limits()).document.links
+    assert link.target == f"https://example.org/%C3%A9?q={sent}"
+
+
+@pytest.mark.parametrize(("body", "count"), [(b"<p>l\xf8rdag", 1), ("<p>\ufffd ø".encode(), 0), (b"<p>&#xFFFD;", 0)])
+def test_bytes_that_the_charset_forbids_are_flagged(body, count):
+    capture = Capture(URL, body, headers={"content-type": "text/html; charset=utf-8"})
+    problems = parser.parse(capture, limits=Limits()).document.problems
+    assert [problem.partition(":")[0] for problem in problems] == ["wrong encoding"] * count

@@ -3,8 +3,10 @@ import io
 import random
 import zipfile
 import zlib
+from base64 import b32encode
 from collections import Counter
 from datetime import UTC, datetime
+from hashlib import sha1
 
 import brotli
 import pytest
@@ -13,8 +15,9 @@ from hypothesis import strategies as st
 
 from ingest.capture import Capture, Unreadable
 from ingest.limits import Limits
+from ingest.sources import archives
+from ingest.sources.compression import zstd
 from ingest.sources.containers import read_container
-from ingest.sources.responses import zstd
 
 PAGE = b"<p>" + b"Grapes ripen early. " * 50 + b"</p>"
 
@@ -61,6 +64,7 @@ def test_a_capture_says_where_its_record_is(record, packed, gzipped):
         headers={"content-type": "text/html; charset=utf-8"},
         archive="no extension",
         offset=len(pack([first])),
+        payload_digest="sha1:" + b32encode(sha1(PAGE).digest()).decode(),
     )
 
 
@@ -199,3 +203,138 @@ def test_damage_costs_only_the_record_that_it_hits(record, packed, gzipped, data
     results = records(pack([record("a")]) + mangled + pack([record("c"), record("d", PAGE * 3)]))
     assert {"a", "d"} <= set(outline(results))
     assert "c" in outline(results) or not gzipped
+
+
+WORDS = b" ".join(b"%d" % (number * 7919) for number in range(3000))
+CHUNKED, HTML = "Transfer-Encoding: chunked\r\n", "Content-Type: text/html\r\n"
+
+
+@pytest.mark.parametrize(
+    ("headers", "body"),
+    [
+        (CHUNKED, b"2024\nThe last line."),
+        (CHUNKED, b"2024\r\nThe last line."),
+        (CHUNKED, b"0\n1\n2\n"),
+        (CHUNKED, b"1\n2\nThe last line."),
+        ("Content-Encoding: gzip\r\nContent-Length: 30\r\n", b"Short"),
+        ("Content-Length: 9999\r\n", b"<html>Miscounted</html>\n"),
+        ("Content-Type: application/gzip\r\n", gzip.compress(PAGE)),
+    ],
+)
+def test_a_body_that_only_looks_coded_stays_whole(record, headers, body):
+    (capture,) = records(record("a", body, headers=headers))
+    assert (capture.body, capture.flaw) == (body, None)
+
+
+@pytest.mark.parametrize(
+    ("headers", "body"),
+    [
+        ("", chunked(PAGE)),
+        (HTML, gzip.compress(PAGE)),
+        (HTML + "Content-Encoding: gzip\r\n" * 2, gzip.compress(gzip.compress(PAGE))),
+        ("Content-Encoding: deflate\r\n", gzip.compress(PAGE)),
+        ("Content-Encoding: gzip\r\n", zlib.compress(PAGE)),
+    ],
+)
+def test_a_coding_is_undone_whatever_the_header_says(record, headers, body):
+    (capture,) = records(record("a", body, headers=headers))
+    assert (capture.body, capture.flaw) == (PAGE, None)
+
+
+@pytest.mark.parametrize("coding", ["gzip", "deflate", "Deflate", "br", "chunked"])
+def test_half_a_coded_body_is_flagged(record, coding):
+    page = b"<p>" + WORDS * 20
+    coded = {**CODINGS, "chunked": chunked}[coding](page)
+    (capture,) = records(record("a", coded[: len(coded) * 3 // 4], headers=f"Transfer-Encoding: {coding}\r\n"))
+    assert capture.flaw == "truncated"
+    assert capture.body
+    assert page.startswith(capture.body)
+
+
+def test_a_page_whose_coding_cannot_be_undone_is_reported(record):
+    noise = random.Random(1).randbytes(500)
+    assert outline(records(record("a", noise, headers=HTML + "Content-Encoding: dcb\r\n"))) == ["corrupt"]
+
+
+@given(st.lists(st.binary(min_size=1, max_size=40), min_size=1, max_size=5))
+def test_any_chunks_are_joined(record, chunks):
+    body = b"".join(b"%x\r\n%s\r\n" % (len(chunk), chunk) for chunk in chunks) + b"0\r\n\r\n"
+    (capture,) = records(record("a", body, headers=CHUNKED))
+    assert (capture.body, capture.flaw) == (b"".join(chunks), None)
+
+
+@pytest.mark.parametrize(
+    ("written", "headers", "date"),
+    [
+        ("2014", "", datetime(2014, 1, 1, tzinfo=UTC)),
+        ("2014-03", "", datetime(2014, 3, 1, tzinfo=UTC)),
+        ("201403021530", "", datetime(2014, 3, 2, 15, 30, tzinfo=UTC)),
+        ("2016-12-31t23:59:60z", "", datetime(2016, 12, 31, 23, 59, 59, tzinfo=UTC)),
+        ("Sun, 02 Mar 2014 15:30:00 GMT", "", datetime(2014, 3, 2, 15, 30, tzinfo=UTC)),
+        ("soon", "Date: Sun, 02 Mar 2014 15:30:00 GMT\r\n", datetime(2014, 3, 2, 15, 30, tzinfo=UTC)),
+        ("soon", "", None),
+        ("", "", None),
+    ],
+)
+def test_a_date_that_cannot_be_read_is_never_the_present(record, written, headers, date):
+    (result,) = records(record("a", headers=headers).replace(b"2024-05-06T07:08:09Z", written.encode()))
+    assert result.date == date if date else result.cause == "invalid date"
+
+
+@pytest.mark.parametrize("link", ["none", "request", "response"])
+@pytest.mark.parametrize("request_first", [False, True])
+def test_only_the_answer_to_a_get_is_a_page(record, link, request_first):
+    data = b""
+    for number, method in enumerate([b"GET", b"POST", b"GET", b"HEAD"]):
+        ids = {"request": f"<urn:q{number}>", "response": f"<urn:r{number}>"}
+        fields = {kind: f"WARC-Record-ID: {name}\r\n" for kind, name in ids.items()}
+        if link != "none":
+            fields[link] += f"WARC-Concurrent-To: {ids['response' if link == 'request' else 'request']}\r\n"
+        request = record("a", kind="request", block=method + b" /a HTTP/1.1\r\n\r\n", fields=fields["request"])
+        between = [] if link == "none" else [record("a", kind="metadata")]
+        pair = [request, *between, record("a", fields=fields["response"])]
+        data += b"".join(pair if request_first else pair[::-1])
+    assert [capture.kind for capture in records(data)] == ["content", "error", "content", "error"]
+
+
+def test_segments_are_joined_across_files(record, read, tmp_path):
+    block = b"HTTP/1.1 200 OK\r\n\r\n" + PAGE
+    origin = "WARC-Segment-Origin-ID: <urn:a>\r\nWARC-Segment-Number: "
+    first = record("a", block=block[:100], fields="WARC-Record-ID: <urn:a>\r\nWARC-Segment-Number: 1\r\n")
+    second = record("a", kind="continuation", block=block[100:200], fields=origin + "2\r\n")
+    last = record("a", kind="continuation", block=block[200:], fields=origin + "3\r\nWARC-Segment-Total-Length: 9\r\n")
+    assert [one.body for one in records(first + record("b", b"B") + last + second)] == [b"B", PAGE]
+    assert [(one.body, one.flaw) for one in records(first + last)] == [(PAGE[:81], "truncated")]
+    assert outline(records(second + last)) == ["truncated"]
+    (tmp_path / "1.warc").write_bytes(record("b") + first + second)
+    (tmp_path / "2.warc").write_bytes(last)
+    _, capture = read(tmp_path)
+    assert (capture.body, capture.flaw) == (PAGE, None)
+    assert list(archives.read_at(capture.archive, capture.offset, Limits())) == [capture]
+
+
+@pytest.mark.parametrize("pack", [bytes, zstd.compress])
+def test_zstandard_with_a_dictionary(record, read, tmp_path, pack):
+    parts = [record(str(number), WORDS[number * 50 :][:500]) for number in range(100)]
+    dictionary = zstd.train_dict(parts, 2000)
+    packed = pack(dictionary.dict_content)
+    frames = [zstd.compress(part, zstd_dict=dictionary) for part in parts[:4]]
+    frames[1] = frames[1][:4] + b"\xff" + frames[1][5:]
+    (tmp_path / "unnamed").write_bytes(
+        b"\x5d\x2a\x4d\x18" + len(packed).to_bytes(4, "little") + packed + b"".join(frames)
+    )
+    results = read(tmp_path / "unnamed")
+    assert sorted(outline(results)) == ["0", "2", "3", "corrupt"]
+    assert list(archives.read_at(results[-1].archive, results[-1].offset, Limits())) == [results[-1]]
+
+
+def test_every_capture_of_other_writers_is_whole_and_can_be_read_back(shared, read):
+    captures = read(shared / "documents" / "archives")
+    assert [capture.url for capture in captures if capture.flaw] == []
+    for capture in captures:
+        assert capture in archives.read_at(capture.archive, capture.offset, Limits())
+
+
+def test_a_location_that_is_not_utf_8_keeps_its_bytes(record):
+    (capture,) = records(record("a", block=b"HTTP/1.1 301 Moved\r\nLocation: /caf\xe9\r\n\r\n"))
+    assert capture.headers["location"] == "/caf%E9"
