@@ -1,9 +1,9 @@
-"""Bytes as text, by the WHATWG Encoding Standard."""
+"""Bytes as text."""
 
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 
-from turbohtml.detect import detect
+import turbohtml.detect  # noqa: F401  (registers the codecs of the WHATWG Encoding Standard)
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
@@ -11,4 +11,7 @@ def decode(data: bytes, charset: str | None = None) -> str:
     if charset and not data.startswith((BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)):
         with suppress(LookupError, ValueError):  # not the name of an encoding
             return data.decode(f"whatwg-{charset}")
-    return data.decode(detect(data).codec or "utf-8", "replace").removeprefix("\ufeff")
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)
+    return data.decode(found["encoding"] or "utf-8", "replace")

@@ -4,6 +4,7 @@ import logging
 import uuid
 from datetime import UTC, datetime
 
+from ingest.urls import printable
 from kb.store.base import Batch, Store
 from ontology.namespaces import KB, OWN, PROV, RDF, RUNS_GRAPH
 from ontology.values import IRI, digest, nquads
@@ -37,9 +38,10 @@ class Run:
 
     def note(self, where: str, cause: str, detail: str = "", outcome: str = "got no text from") -> None:
         """Report trouble now, and record it with the next batch. `where` is an `IRI` if it names a document."""
-        detail = _encodable(detail[:_MOST_DETAIL])
-        where = where if isinstance(where, IRI) else _encodable(where)
-        _log.warning("%s %s %s: %s", self.stage, outcome, where, f"{cause}: {detail}" if detail else cause)
+        detail = printable(_encodable(detail))[:_MOST_DETAIL]
+        shown = printable(_encodable(where))
+        where = where if isinstance(where, IRI) else shown
+        _log.warning("%s %s %s: %s", self.stage, outcome, shown, f"{cause}: {detail}" if detail else cause)
         failure = IRI(f"{OWN}failure:{digest(self.stage, where, cause, detail)}")
         about = {
             RDF + "type": IRI(KB + "Failure"),

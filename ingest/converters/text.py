@@ -19,6 +19,7 @@ _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]*+)\]\(((?:[^\s()]|\([^\s()]*+\))+
 
 class Text(Converter):
     media_types = ("text/plain", "text/markdown", "text/csv", "text/tab-separated-values")
+    version = "2"
 
     def convert(self, content: Content) -> Document:
         text = content.text()

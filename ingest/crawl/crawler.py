@@ -156,7 +156,7 @@ class Crawler:
             if visit.redirects >= most:
                 self._notify(Unreadable(url, "bad redirect", f"more than {most} in a row; raise --max-redirects"))
                 continue
-            if target.position == SEED and target.url not in self._scope:
+            if target.position == SEED and target not in self._scope:
                 advice = "To follow it to another site, start from there or add --site"
                 self._notify(Unreadable(url, "bad redirect", f"it leads off the site, to {target.url}. {advice}"))
             yield Visit(target, visit.depth, visit.redirects + 1)

@@ -157,7 +157,7 @@ class Frontier:
     def _put(self, visit: Visit) -> None:
         lead, family, rank = visit.lead, None, SKIP
         host, path, query = split_url(lead.url)
-        if lead.url not in self._scope:
+        if lead not in self._scope:
             state = State.OFF_SITE
         elif visit.depth > self._settings.max_depth or (lead.position != SEED and is_trap(lead.url)):
             state = State.TOO_DEEP

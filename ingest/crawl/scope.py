@@ -8,6 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 from urllib.parse import urlsplit
 
+from ingest.crawl.links import SITEMAP, Lead
 from ingest.crawl.settings import Settings
 from ingest.urls import site, split_url
 
@@ -26,13 +27,14 @@ class Scope:
         self._any_site = settings.any_site
         self._sites = {site(url) for url in (*settings.seeds, *settings.sites)}
 
-    def __contains__(self, url: str) -> bool:
-        return is_web_url(url) and (self._any_site or site(url) in self._sites)
+    def __contains__(self, lead: Lead) -> bool:
+        """A site may keep its sitemaps on any host (https://www.sitemaps.org/protocol.html#sitemaps_cross_submits)."""
+        return is_web_url(lead.url) and (self._any_site or lead.position == SITEMAP or site(lead.url) in self._sites)
 
 
 def is_web_url(url: str) -> bool:
-    """Whether a canonical URL is http or https, without credentials."""
-    return url.startswith(("http://", "https://")) and "@" not in split_url(url)[0]
+    """Whether a canonical URL is http or https."""
+    return url.startswith(("http://", "https://"))
 
 
 def is_trap(url: str) -> bool:

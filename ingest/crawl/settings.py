@@ -2,30 +2,33 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ingest.http_fields import default_user_agent
 from ingest.limits import Limits
 from ingest.media.names import TypeSet
-from ingest.urls import canonical, split_url, typed_url
+from ingest.urls import canonical, printable, typed_url
 from ontology.errors import Error
 from ontology.values import digest
 
 DEFAULT_WANT = ("pages", "documents", "feeds", "rdf")
+_CREDENTIALS = re.compile(r"(?:\w+:[/\\]*)?[^/?#\\]*@")
 _HOST_FIRST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)+(?::\d+)?|[\w-]+:\d+|localhost)(?:[/?#]|$)")
 
 
 def seed_url(text: str) -> str:
     """A seed as a canonical URL. Raises `Error` for one that cannot be crawled."""
     text = text.strip()
+    if _CREDENTIALS.match(text):
+        raise Error("A seed cannot hold a user name or password: a crawl sends none. `kb ingest URL` does.")
+    shown = printable(text)
     if _HOST_FIRST.match(text):
-        raise Error(f"{text} has no scheme. Write https://{text} or http://{text}")
+        raise Error(f"{shown} has no scheme. Write https://{shown} or http://{shown}")
     url = canonical(text)
     if url is None or not url.startswith(("http://", "https://")):
-        raise Error(f"{text} is not an http or https URL. To read files, use `kb ingest`.")
-    if "@" in split_url(url)[0]:
-        raise Error("A seed cannot hold a user name or password: they would be stored with every page.")
+        raise Error(f"{shown} is not an http or https URL. To read files, use `kb ingest`.")
     return url
 
 
@@ -33,7 +36,8 @@ def site_url(name: str) -> str:
     """A site that the user names, as a canonical URL on it."""
     url = typed_url(name)
     if url is None or not url.startswith(("http://", "https://")) or "*" in name:
-        raise Error(f"{name!r} is not a site. Give a domain such as example.org, which includes its subdomains.")
+        advice = "Give a domain such as example.org, which includes its subdomains."
+        raise Error(f"{printable(name)!r} is not a site. {advice}")
     return url
 
 
@@ -57,6 +61,8 @@ class Settings:
     restart: bool = False
     parser_version: str = ""
     """What another version or mode of the parser described is fetched in full again."""
+    signed: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """What to request for each seed. A seed's signature or token is only here, so that it is never recorded."""
 
     def __post_init__(self) -> None:
         if not self.seeds:

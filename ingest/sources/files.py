@@ -11,24 +11,23 @@ from unicodedata import normalize
 from urllib.parse import quote, unquote, urlsplit
 
 from ingest.capture import Capture, Unreadable
-from ingest.limits import Limits
 from ingest.sources.containers import read_container
-from ingest.urls import canonical
+from ingest.sources.reading import Reading
+from ingest.urls import canonical, printable
 from ontology.errors import DocumentError, Error
 
 _INDEX_PAGES = ("index.html", "index.htm")
 
 
-def read(
-    source: str | os.PathLike[str], base_url: str | None, limits: Limits, skip: Path | None
-) -> Iterator[Capture | Unreadable]:
+def read(source: str | os.PathLike[str], base_url: str | None, reading: Reading) -> Iterator[Capture | Unreadable]:
     """The captures of a file, a pipe or a folder. Raises `Error` if it does not exist."""
     path = _locate(os.fspath(source))
     base = _base(base_url) if base_url else None
     if path.is_dir():
-        return _read_folder(path.resolve(), base, limits, skip.resolve() if skip else None)
+        return _read_folder(path.resolve(), base, reading)
     folder = path.parent.resolve()
-    return _read_file(folder / path.name, (base or _folder_url(folder)) + _escape(path.name, base), limits)
+    url = (base or _folder_url(folder)) + _escape(path.name, base)
+    return _read_file(folder / path.name, url, reading, is_source=True)
 
 
 def _locate(source: str) -> Path:
@@ -36,16 +35,18 @@ def _locate(source: str) -> Path:
     try:
         os.stat(name)  # noqa: PTH116  (Path("") is the working folder)
     except (FileNotFoundError, ValueError):
-        raise Error(f"There is no file or folder {source}. A URL must start with http:// or https://.") from None
+        advice = "A URL must start with http:// or https://."
+        raise Error(f"There is no file or folder {printable(source)}. {advice}") from None
     except OSError as error:
-        raise Error(f"Cannot read {source}: {error.strerror}.") from None
+        raise Error(f"Cannot read {printable(source)}: {error.strerror}.") from None
     return Path(name)
 
 
 def _base(base_url: str) -> str:
     url = canonical(base_url)
     if url is None or "://" not in url or "?" in url:
-        raise Error(f"The base URL {base_url} is not the address of a folder. Write it like https://example.org/docs/.")
+        advice = "Write it like https://example.org/docs/."
+        raise Error(f"The base URL {printable(base_url)} is not the address of a folder. {advice}")
     return url.removesuffix("/") + "/"
 
 
@@ -58,41 +59,43 @@ def _escape(path: str, base: str | None) -> str:
     return quote(os.fsencode(normalize("NFC", path) if base else path), safe="/!$&'()*+,;=:@")
 
 
-def _read_folder(root: Path, base: str | None, limits: Limits, skip: Path | None) -> Iterator[Capture | Unreadable]:
+def _read_folder(root: Path, base: str | None, reading: Reading) -> Iterator[Capture | Unreadable]:
     prefix = base or _folder_url(root)
     indexed = set()
-    for path in _walk(root, skip):
+    for path in _walk(root, reading):
         if isinstance(path, Unreadable):
             yield path
             continue
         url = prefix + _escape(path.relative_to(root).as_posix(), base)
-        yield from _read_file(path, url, limits)
+        yield from _read_file(path, url, reading, is_source=False)
         if base and path.name.lower() in _INDEX_PAGES and path.parent not in indexed:
             # A server answers for the folder with this page, so links to the folder must lead to it.
             indexed.add(path.parent)
             yield Capture(url.rpartition("/")[0] + "/", kind="redirect", headers={"location": url})
 
 
-def _walk(root: Path, skip: Path | None) -> Iterator[Path | Unreadable]:
+def _walk(root: Path, reading: Reading) -> Iterator[Path | Unreadable]:
     """The files under a folder that are not hidden: its own by name, then each subfolder's."""
-    pending, entered = [root], set()
+    store = reading.store.resolve() if reading.store else None
+    pending = [] if store and root.is_relative_to(store) else [root]
     while pending:
         folder = pending.pop()
-        real = folder.resolve()
-        # A link to a folder of this tree would give its files a second address, and one to a parent would loop.
-        is_alias = real != folder and (real.is_relative_to(root) or root.is_relative_to(real))
-        if is_alias or real in entered or (skip and real.is_relative_to(skip)):
-            continue
-        entered.add(real)
         try:
-            paths = sorted(path for path in folder.iterdir() if not _is_hidden(path.name))
+            paths = sorted(path for path in folder.iterdir() if path != store)
         except OSError as error:
             yield Unreadable(str(folder), "unreadable", error.strerror or "")
             continue
         subfolders = []
         for path in paths:
             try:
-                if path.is_dir():
+                if _is_hidden(path.name):
+                    reading.skipped["hidden folders" if path.is_dir() else "hidden files"] += 1
+                elif path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
+                    advice = "to read what it leads to, name that as a source"
+                    yield Unreadable(str(path), "link not followed", f"it leaves the folder {root}; {advice}")
+                elif path.is_dir() and path.is_symlink():  # its files would get a second address, or it would loop
+                    reading.skipped["links to folders"] += 1
+                elif path.is_dir():
                     subfolders.append(path)
                 elif path.is_file():
                     yield path
@@ -108,17 +111,17 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("Thumbs.db", "desktop.ini", "__MACOSX")
 
 
-def _read_file(path: Path, url: str, limits: Limits) -> Iterator[Capture | Unreadable]:
+def _read_file(path: Path, url: str, reading: Reading, *, is_source: bool) -> Iterator[Capture | Unreadable]:
     name = os.fsencode(path).decode("utf-8", "replace")
     try:
         with _seekable(path) as file:
-            if records := read_container(file, name, limits):
+            if records := read_container(file, name, reading, is_source=is_source):
                 yield from records
             else:
                 size = file.seek(0, os.SEEK_END)
-                limits.check_size(size)
+                reading.limits.check_size(size)
                 file.seek(0)
-                yield Capture(url, file.read(size))
+                yield reading.addresses.claim(Capture(url, file.read(size)), name, part=str(path))
     except OSError as error:
         yield Unreadable(name, "unreadable", error.strerror or str(error))
     except DocumentError as error:

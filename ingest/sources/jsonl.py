@@ -10,34 +10,62 @@ from datetime import datetime
 from typing import IO, cast
 
 from ingest.capture import Capture, Unreadable, read_time
-from ingest.limits import Limits
+from ingest.sources.reading import Reading
 from ingest.sources.stream import GZIP
 from ontology.errors import DocumentError
 
-_NAME = re.compile(r"\.(?:jsonl|ndjson)(?:\.gz)?\Z", re.IGNORECASE)
+_NAME = re.compile(r"\.(?:jsonl|ndjson)(?:\.gz)?(?:\Z|\?)", re.IGNORECASE)
 # An object whose text comes before any nested value. The line may be too long to be seen whole.
 _RECORD = re.compile(r'\{\s*(?:"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*+"|[\w.+-]++)\s*,\s*)*"(?:text|html)"\s*:\s*"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_HELD = 10_000
+"""So many bad lines at the start of a file are each reported, if a good one follows."""
 _TYPES = {"html": "text/html", "text": "text/plain"}
 
 
-def is_json_lines(head: bytes, name: str) -> bool:
-    """Whether a file is named as JSON Lines, or starts with one of our records."""
-    if _NAME.search(name):
-        return True
+def has_extension(name: str) -> bool:
+    """Whether a path or a URL is named as JSON Lines."""
+    return bool(_NAME.search(name))
+
+
+def starts_with_record(head: bytes) -> bool:
+    """Whether a file starts with one of our records."""
     line = head.decode(json.detect_encoding(head), "replace").lstrip().partition("\n")[0]
     return bool(_RECORD.match(line)) and '"url"' in line and '"@context"' not in line
 
 
-def read(file: IO[bytes], name: str, limits: Limits) -> Iterator[Capture | Unreadable]:
-    """A capture for each line. A line that is no such record is reported by its number."""
+def read(file: IO[bytes], name: str, reading: Reading) -> Iterator[Capture | Unreadable]:
+    """A capture for each line. A bad line is reported by its number, and a file with no good line only once."""
+    records = _records(file, name, reading)
+    held: list[Unreadable] = []
+    bad = 0
+    for record in records:
+        if isinstance(record, Capture):
+            yield from held
+            if bad > len(held):
+                yield Unreadable(name, "invalid record", f"{bad - len(held):,} more bad lines follow {held[-1].where}")
+            yield record
+            yield from records
+            return
+        bad += 1
+        if bad <= _MOST_HELD:
+            held.append(record)
+    if bad > 1:
+        first = f"{held[0].where.rpartition(', ')[2]}: {held[0].detail}"
+        yield Unreadable(name, held[0].cause, f"none of its {bad:,} lines can be used; {first}")
+    else:
+        yield from held
+
+
+def _records(file: IO[bytes], name: str, reading: Reading) -> Iterator[Capture | Unreadable]:
     number = 0
     try:
-        for number, line in enumerate(_lines(file, limits.size), 1):
+        for number, line in enumerate(_lines(file, reading.limits.size), 1):
             try:
-                limits.check_size(len(line))
+                reading.limits.check_size(len(line))
                 if line.strip():
-                    yield _capture(line.removeprefix("\ufeff"))
+                    capture = _capture(line.removeprefix("\ufeff"))
+                    yield reading.addresses.claim(capture, f"{name}, line {number}", capture.url.partition("#")[2])
             except DocumentError as error:
                 yield Unreadable(f"{name}, line {number}", error.cause, error.detail)
     except (EOFError, UnicodeError) as error:

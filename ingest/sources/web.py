@@ -1,102 +1,157 @@
 """One URL, fetched with its redirects. Only http and https are ever spoken."""
 
+import asyncio
 import os
-import time
-import urllib.request
-from collections.abc import Iterator
-from dataclasses import replace
-from http.client import HTTPException, HTTPResponse
-from http.cookiejar import CookieJar
+from base64 import b64encode
+from collections.abc import Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from tempfile import SpooledTemporaryFile
 from typing import IO
-from urllib.error import URLError
+from urllib.parse import unquote_to_bytes
+from urllib.request import getproxies, proxy_bypass
 
+import ada_url
+import aiohttp
+from yarl import URL
+
+from ingest import http_client
 from ingest.capture import Capture, Unreadable
-from ingest.http_fields import combined, default_user_agent
+from ingest.http_fields import default_user_agent
 from ingest.limits import Limits
 from ingest.sources import responses
 from ingest.sources.containers import is_container, read_container
-from ingest.urls import canonical
+from ingest.sources.reading import Reading
+from ingest.urls import canonical, printable
 from ontology.errors import DocumentError, Error
 
 _MOST_REDIRECTS = 10
 _IN_MEMORY = 1 << 23
 
 
-def read(url: str, limits: Limits) -> Iterator[Capture | Unreadable]:
+def read(url: str, reading: Reading) -> Iterator[Capture | Unreadable]:
     """A capture for each redirect, then the document or, where it is an archive, its records."""
     if canonical(url) is None:
-        raise Error(f"{url} is not a valid URL.")
-    return _follow(url, limits)
+        raise Error(f"{printable(url)} is not a valid URL.")
+    return _captures(url, reading)
 
 
-def _follow(url: str, limits: Limits) -> Iterator[Capture | Unreadable]:
-    # With no handler for redirects or errors, every response comes back as it is.
-    opener = urllib.request.OpenerDirector()
-    for handler in (urllib.request.ProxyHandler(), urllib.request.HTTPHandler(), urllib.request.HTTPSHandler()):
-        opener.add_handler(handler)
-    opener.add_handler(urllib.request.HTTPCookieProcessor(CookieJar()))
-    opener.addheaders = [("User-Agent", default_user_agent()), ("Accept", "*/*")]
-    try:
-        for _ in range(_MOST_REDIRECTS + 1):
-            with opener.open(canonical(url) or url, timeout=limits.seconds) as response:
-                headers = combined((name.lower(), _field(value)) for name, value in response.getheaders())
-                kind = responses.kind_of(response.status, headers)
-                capture = Capture(url, kind=kind, status=response.status, headers=headers)
-                if kind == "content":
-                    yield from _content(response, capture, limits)
-                    return
-            yield capture
-            if kind != "redirect":
-                return
-            target = canonical(headers["location"], canonical(url)) or ""
-            if not target.startswith(("http://", "https://")):
-                raise DocumentError("bad redirect", f"{headers['location']} is not an http or https URL")
-            url = target
-        raise DocumentError("bad redirect", f"more than {_MOST_REDIRECTS} redirects")
-    except DocumentError as error:
-        yield Unreadable(url, error.cause, error.detail)
-    except (OSError, HTTPException, ValueError) as error:
-        reason = error.reason if isinstance(error, URLError) else error
-        if isinstance(reason, TimeoutError):
-            yield Unreadable(url, "too slow", f"not fetched in {limits.seconds:g} s; raise --max-seconds to wait")
-        else:
-            yield Unreadable(url, "unreachable", str(reason) or type(reason).__name__)
-
-
-def _field(value: str) -> str:
-    """http.client reads fields as Latin-1, where servers mean UTF-8."""
-    return value.encode("latin-1").decode("utf-8", "replace")
-
-
-def _content(response: HTTPResponse, capture: Capture, limits: Limits) -> Iterator[Capture | Unreadable]:
+def _captures(url: str, reading: Reading) -> Iterator[Capture | Unreadable]:
     with SpooledTemporaryFile(_IN_MEMORY) as file:
-        whole = _download(response, file, capture.url, limits)
-        if records := read_container(file, capture.url, limits):
-            yield from records
-        elif whole:
-            limits.check_size(file.seek(0, os.SEEK_END))
-            file.seek(0)
-            coding = {"content-encoding": capture.headers.get("content-encoding", "")}
-            yield replace(capture, body=responses.decode_body(file.read(), coding, limits))
-        if not whole:
-            raise DocumentError("truncated", "the server stopped before the end")
+        fetch = _Fetch(url, file, reading.limits)
+        _run(fetch.run())
+        yield from fetch.without_content
+        try:
+            if fetch.content and (records := read_container(file, fetch.content.url, reading)):
+                yield from records
+            elif fetch.content and not fetch.failure:
+                yield _document(fetch.content, file, reading.limits)
+            if fetch.failure:
+                raise fetch.failure
+        except DocumentError as error:
+            yield Unreadable(_recorded(fetch.url), error.cause, error.detail)
 
 
-def _download(response: HTTPResponse, file: IO[bytes], url: str, limits: Limits) -> bool:
-    """Copies a body, and says whether it all came. An archive is no one document: it may pass a document's limits."""
-    deadline = time.monotonic() + limits.seconds
-    limited = True
-    try:
-        while chunk := response.read1(1 << 16):
-            file.write(chunk)
-            size = file.tell()
-            if limited and (size > limits.size or time.monotonic() > deadline):
-                if not is_container(file, url):
-                    limits.check_size(size)
-                    raise TimeoutError
-                limited = False
-                file.seek(0, os.SEEK_END)
-    except (HTTPException, ConnectionError):
-        return False
-    return not response.length
+def _document(capture: Capture, file: IO[bytes], limits: Limits) -> Capture:
+    limits.check_size(file.seek(0, os.SEEK_END))
+    file.seek(0)
+    return replace(capture, body=responses.decode_body(file.read(), capture.headers, limits))
+
+
+def _run(work: Coroutine[None, None, None]) -> None:
+    """Run it in a thread, since the caller's may have an event loop already, as a notebook's does."""
+    with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
+        task = loop.create_task(work)
+        try:
+            thread.submit(loop.run_until_complete, task).result()
+        finally:
+            loop.call_soon_threadsafe(task.cancel)
+
+
+@dataclass
+class _Fetch:
+    """The requests for one source, and what they gave."""
+
+    url: str
+    """The one last asked for, with any secrets."""
+    file: IO[bytes]
+    limits: Limits
+    without_content: list[Capture] = field(default_factory=list)
+    content: Capture | None = None
+    """Its body, or what came of it, is in `file`."""
+    failure: DocumentError | None = None
+
+    async def run(self) -> None:
+        cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # "unsafe": from IP addresses too
+        try:
+            async with http_client.session(default_user_agent(), cookies) as session:
+                await self._follow(session)
+        except DocumentError as error:
+            self.failure = error
+        except TimeoutError:
+            detail = f"not fetched in {self.limits.seconds:g} s; raise --max-seconds to wait"
+            self.failure = DocumentError("too slow", detail)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            self.failure = http_client.failure(error)
+
+    async def _follow(self, session: aiohttp.ClientSession) -> None:
+        source = ada_url.URL(self.url)
+        for _ in range(_MOST_REDIRECTS + 1):
+            target = URL(canonical(self.url) or "", encoded=True)
+            login = _login(source, ada_url.URL(self.url))
+            async with (
+                asyncio.timeout(self.limits.seconds) as timer,
+                session.get(target, headers=login, proxy=_proxy(target), allow_redirects=False) as answer,
+            ):
+                headers = http_client.headers(answer)
+                kind = responses.kind_of(answer.status, headers)
+                shown = {name: printable(value) for name, value in headers.items()}
+                capture = Capture(_recorded(self.url), kind=kind, status=answer.status, headers=shown)
+                if kind == "content":
+                    self.content = capture
+                    return await self._download(answer, capture.url, timer)
+            self.without_content.append(capture)
+            if kind != "redirect":
+                return None
+            onward = canonical(headers["location"], str(target)) or ""
+            if not onward.startswith(("http://", "https://")):
+                raise DocumentError("bad redirect", f"{shown['location']} is not an http or https URL")
+            self.url = onward
+        raise DocumentError("bad redirect", f"more than {_MOST_REDIRECTS} redirects")
+
+    async def _download(self, answer: aiohttp.ClientResponse, name: str, timer: asyncio.Timeout) -> None:
+        """An archive is no one document: it may be of any size, and take any time as long as it keeps coming."""
+        is_archive, next_look = False, 0
+        async for chunk in answer.content.iter_any():
+            self.file.write(chunk)
+            size = self.file.tell()
+            if not is_archive and size > min(next_look, self.limits.size):
+                is_archive, next_look = is_container(self.file, name), 2 * size
+                self.file.seek(size)
+            if is_archive:
+                timer.reschedule(asyncio.get_running_loop().time() + self.limits.seconds)
+            else:
+                self.limits.check_size(size)
+
+
+def _recorded(url: str) -> str:
+    """The URL as it was spelt, unless it holds a secret."""
+    plain = canonical(url) or url
+    return url if "@" not in url and printable(plain) == plain else printable(plain)
+
+
+def _login(source: ada_url.URL, target: ada_url.URL) -> dict[str, str]:
+    """The source's user name and password, for its own origin or for the same host over https."""
+    is_own = target.origin in (source.origin, f"https://{source.host}")
+    if not (is_own and (source.username or source.password)):
+        return {}
+    return {"Authorization": "Basic " + b64encode(unquote_to_bytes(f"{source.username}:{source.password}")).decode()}
+
+
+def _proxy(url: URL) -> str | None:
+    """The one that the environment names. aiohttp's `trust_env` would also send the passwords of `.netrc`."""
+    proxy = getproxies().get(url.scheme)
+    if not proxy or proxy_bypass(url.raw_authority):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"

@@ -53,10 +53,13 @@ class Crawling(Handle):
         from ingest.http_fields import default_user_agent
         from ingest.limits import Limits
         from ingest.media.names import TypeSet
+        from ingest.urls import printable
         from kb.ingestion import Ingestion, Options
 
+        signed = {printable(url): url for url in map(seed_url, seeds)}
         settings = Settings(
-            seeds=tuple(map(seed_url, seeds)),
+            seeds=tuple(signed),
+            signed=signed,
             wanted=TypeSet.parse(listed(want) or DEFAULT_WANT),
             sites=frozenset(map(site_url, listed(sites))),
             any_site=any_site,

@@ -2,6 +2,8 @@
 
 import os
 import re
+from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,7 +41,8 @@ class Ingesting(Handle):
         menus, images and claims. A document that cannot be read is logged to the logger `kb`, recorded and skipped.
         """
         from ingest.limits import Limits
-        from ingest.sources import read_all
+        from ingest.sources import read
+        from ingest.sources.reading import Reading
         from kb.ingestion import Ingestion, Options
 
         start, end = _period(since)[0] if since else None, _period(until)[1] if until else None
@@ -48,9 +51,11 @@ class Ingesting(Handle):
         options = Options(
             collection, start, end, reparse, lean, limits or Limits(), workers, scheduler, urls_were_named=True
         )
-        captures = read_all(sources, base_url=base_url, limits=options.limits, skip=Path(self._location))
-        with self._writing(create=True) as store:
-            return Ingestion(store, options, progress).run(captures)
+        with closing(Reading(options.limits, Path(self._location))) as reading:
+            captures = read(sources, reading, base_url)
+            with self._writing(create=True) as store:
+                report = Ingestion(store, options, progress).run(captures)
+        return replace(report, skipped=dict(reading.skipped))
 
 
 def _period(given: str | date) -> tuple[datetime, datetime]:

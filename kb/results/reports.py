@@ -1,5 +1,6 @@
 """What an ingest, a crawl and a miner report."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 
 
@@ -17,6 +18,10 @@ class IngestReport:
     errors: int = 0
     """Captures of an HTTP error."""
     out_of_period: int = 0
+    skipped: dict[str, int] = field(default_factory=dict, hash=False)
+    """What was not read, by kind: hidden files, hidden folders, links to folders or ZIP members."""
+    without_text: dict[str, int] = field(default_factory=dict, hash=False)
+    """The documents that were parsed and gave neither text nor claims, by media type."""
 
     @property
     def documents(self) -> int:
@@ -24,9 +29,20 @@ class IngestReport:
         return self.added + self.replaced + self.unchanged
 
     def __str__(self) -> str:
-        names = {"errors": "HTTP errors", "out_of_period": "outside the period"}
-        counts = enumerate(asdict(self).items())
-        return ", ".join(f"{count:,} {names.get(name, name)}" for i, (name, count) in counts if count or i < 4)
+        names = {"errors": "HTTP errors", "out_of_period": "outside the period", "without_text": "without text"}
+        return ", ".join(
+            _counted(count, names.get(name, name))
+            for position, (name, count) in enumerate(asdict(self).items())
+            if count or position < 4
+        )
+
+
+def _counted(count: int | dict[str, int], name: str) -> str:
+    """A count with its name, and with its kinds where it has any, the commonest first."""
+    if isinstance(count, int):
+        return f"{count:,} {name}"
+    kinds = ", ".join(f"{number:,} {kind}" for kind, number in Counter(count).most_common() if number)
+    return f"{sum(count.values()):,} {name}" + (f" ({kinds})" if kinds else "")
 
 
 @dataclass(frozen=True)
@@ -49,11 +65,9 @@ class CrawlReport:
 
     def __str__(self) -> str:
         size = f"{self.bytes / 1e6:,.1f} MB" if self.bytes >= 10**6 else f"{self.bytes / 1e3:,.1f} kB"
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.skipped.items() if count)
         counts = {"followed": self.followed, "failed": self.failed, "waiting": self.waiting}
         others = "".join(f"{count:,} {name}, " for name, count in counts.items() if count)
-        skipped = f"{sum(self.skipped.values()):,} skipped" + (f" ({reasons})" if reasons else "")
-        return f"{self.wanted:,} wanted, {size}, {others}{skipped}"
+        return f"{self.wanted:,} wanted, {size}, {others}{_counted(self.skipped, 'skipped')}"
 
 
 @dataclass(frozen=True)

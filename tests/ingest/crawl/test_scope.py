@@ -2,6 +2,7 @@ import socket
 
 import pytest
 
+from ingest.crawl.links import Lead
 from ingest.crawl.scope import Scope, is_public
 from ingest.crawl.settings import Settings, site_url
 
@@ -26,8 +27,8 @@ def test_public_addresses(address):
 def test_a_site_is_a_registrable_domain_or_one_port_of_an_address():
     scope = Scope(Settings(("https://www.example.co.uk/a", "http://127.0.0.1:81/"), sites={site_url("Example.org")}))
     inside = ["http://docs.example.co.uk:8080/", "https://example.org/", "http://127.0.0.1:81/x"]
-    outside = ["https://other.co.uk/", "http://127.0.0.1:82/", "ftp://example.org/", "http://me:pw@example.org/"]
-    assert [url for url in inside + outside if url in scope] == inside
+    outside = ["https://other.co.uk/", "http://127.0.0.1:82/", "ftp://example.org/"]
+    assert [url for url in inside + outside if Lead(url, "a@href") in scope] == inside
 
 
 def test_it_stays_on_the_seeds_sites_unless_told_otherwise(serve, crawl):

@@ -1,10 +1,9 @@
 import os
 import threading
+import zipfile
 
 import pytest
 
-from ingest import sources
-from ingest.limits import Limits
 from ontology.errors import Error
 
 BASE = "https://example.org/site"
@@ -53,9 +52,45 @@ def test_loops_pipes_and_broken_links_do_not_stop_a_folder(read, folder):
     for name, target in {"sub/up": "../..", "alias": "sub", "out": "../elsewhere", "gone": "no", "me": "me"}.items():
         (root / name).symlink_to(target)
     os.mkfifo(root / "pipe")
-    *skipped, first, second = read(root, BASE)
-    assert [each.cause for each in skipped] == ["not a file"] * 3
-    assert paths([first, second]) == ["/out/b.html", "/sub/a.html"]
+    (root / "secret.txt").symlink_to("../elsewhere/b.html")
+    (root / "same.html").symlink_to("sub/a.html")
+    found = read(root, BASE)
+    assert {os.path.relpath(each.where, root): each.cause for each in found if hasattr(each, "cause")} == {
+        **dict.fromkeys(["gone", "me", "pipe"], "not a file"),
+        **dict.fromkeys(["out", "secret.txt", "sub/up"], "link not followed"),
+    }
+    assert paths(each for each in found if hasattr(each, "url")) == ["/same.html", "/sub/a.html"]
+
+
+def test_names_that_differ_only_in_unicode_form_are_reported(read, folder):
+    root = folder("Re\u0301gua.html", "R\xe9gua.html")
+    if len(list(root.iterdir())) == 1:
+        pytest.skip("this file system takes them for one name")
+    kept, lost = read(root, BASE)
+    assert (kept.url, lost.cause) == (BASE + "/R%C3%A9gua.html", "same address")
+    assert lost.where.endswith("R\xe9gua.html") and "Re\u0301gua.html" in lost.detail
+
+
+def test_json_in_a_folder_is_itself(read, tmp_path):
+    (tmp_path / "oembed.json").write_text('{"url": "https://example.org/p", "html": "<iframe></iframe>"}')
+    assert paths(read(tmp_path, BASE)) == ["/oembed.json"]
+
+
+def test_the_report_counts_what_was_skipped(base, folder, record):
+    root = folder("in/a.html", "in/.a", "in/Thumbs.db", "in/.git/config") / "in"
+    (root / "again").symlink_to(".")
+    packages = {
+        "plain.zip": ["a.txt", "b/", "b/c.txt"],
+        "mixed.zip": ["a.warc", "notes.txt", "datapackage.json"],
+        "report.docx": ["[Content_Types].xml", "word/document.xml"],
+    }
+    for name, members in packages.items():
+        with zipfile.ZipFile(root / name, "w") as package:
+            for member in members:
+                package.writestr(member, record("a"))
+    report = base.ingest(root, workers=1)
+    assert report.skipped == {"ZIP members": 3, "hidden files": 2, "hidden folders": 1, "links to folders": 1}
+    assert "7 skipped (3 ZIP members, 2 hidden files, " in str(report)
 
 
 def test_archives_and_json_lines_in_a_folder_keep_their_own_urls(read, tmp_path, record):
@@ -83,9 +118,10 @@ def test_a_large_file_is_refused(read, folder):
         ("", None, "no file or folder"),
         ("ftp://example.org/", None, "must start with http"),
         ("http://", None, "not a valid URL"),
+        ("ftp://ann:secret@example.org/", None, "folder ftp://example.org/"),
         (".", "example.org", "Write it like"),
     ],
 )
-def test_a_wrong_source_is_an_error_before_anything_is_read(source, base_url, message):
+def test_a_wrong_source_is_an_error_before_anything_is_read(read, source, base_url, message):
     with pytest.raises(Error, match=message):
-        sources.read(source, base_url=base_url, limits=Limits())
+        read(source, base_url)

@@ -75,3 +75,37 @@ def test_half_a_surrogate_pair_keeps_its_place(lines):
 def test_truncated_gzip_yields_what_it_has(lines):
     *captures, cut = lines(gzip.compress(LINES.encode())[:-8])
     assert (captures, cut.cause) == (CAPTURES, "truncated")
+
+
+def records(*rows):
+    return "\n".join(json.dumps(dict(zip(("url", "text", "date"), row, strict=False))) for row in rows)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("http://example.org/book#1", "One"), ("http://example.org/book#2", "Two")],
+        [("http://example.org/book#1", "One", "2020-01-01"), ("http://example.org/book#2", "Two", "2021-01-01")],
+        [("http://example.org/book", "One"), ("HTTP://Example.org:80/book", "Two")],
+        [("http://example.org/book", "One", "2020-01-01"), ("http://example.org/book", "Two", "2020-01-01")],
+    ],
+)
+def test_a_record_that_would_displace_another_is_reported(lines, rows):
+    kept, lost = lines(records(*rows))
+    assert (kept.body, lost.cause) == (b"One", "same address")
+    assert lost.where.endswith("line 2") and "line 1" in lost.detail
+
+
+def test_versions_and_exact_repeats_are_no_clash(lines):
+    url = "http://example.org/book"
+    rows = (url, "One", "2020-01-01"), (url, "Two", "2021-01-01"), (url, "Two", "2021-01-01")
+    assert [capture.body for capture in lines(records(*rows))] == [b"One", b"Two", b"Two"]
+
+
+@pytest.mark.parametrize(
+    "line", ['{"link": "http://example.org/", "body": "A"}', '{"url": "a.html", "text": "A"}', "["]
+)
+def test_a_file_with_no_usable_record_gives_one_message(lines, line):
+    (failure,) = lines(f"{line}\n" * 500)
+    assert failure.where.endswith("pages.jsonl")
+    assert failure.detail.startswith("none of its 500 lines can be used; line 1: ")
