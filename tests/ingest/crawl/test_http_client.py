@@ -94,7 +94,7 @@ def test_a_sitemap_at_a_private_address_is_not_fetched(crawl, serve):
 
 
 def test_a_crawl_records_no_password_or_signature(base, site, tmp_path, caplog):
-    site.page("/?sig=secret", "/old")
+    site.put("/?sig=secret", "<p><a href=/old>link</a>")
     site.put("/old", status=302, location=site.url.replace("//", "//ann:secret@") + "/gone")
     report = base.crawl(site.url + "/?sig=secret", warc=tmp_path / "a.warc.gz", delay=0, workers=1)
     assert (report.wanted, site.paths) == (1, ["/?sig=secret", "/old", "/gone"])

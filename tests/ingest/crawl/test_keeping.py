@@ -113,7 +113,7 @@ def test_a_killed_crawl_resumes_and_its_archive_gives_the_same_descriptions(site
     assert "crawled: 7 wanted" in cli(*arguments).stdout
     assert site.paths == ["/trigger", "/last"]
     subprocess.run([sys.executable, "-m", "warcio.cli", "check", warc], check=True)
-    assert "Ana Reis" in cli("describe", site.url).stdout
+    assert "Ana Reis" in cli("describe", site.url, "--claims").stdout
 
     undisturbed, archived = kb.KnowledgeBase(tmp_path / "undisturbed"), kb.KnowledgeBase(tmp_path / "archived")
     lines = []
