@@ -50,7 +50,7 @@ def edges(store: Store, sites: bool) -> Iterator[Edge]:
 
 
 def _links(store: Store, pages: set[IRI]) -> Iterator[Edge]:
-    """Where the pages link to, stored or not."""
+    """The pages' links with redirects followed, including those to URLs that are not stored."""
     ranked, ordered = _ranks(store, _PAGE_RANKS), sorted(pages)
     for start in range(0, len(ordered), _PAGES_AT_ONCE):
         batch = ordered[start : start + _PAGES_AT_ONCE]

@@ -80,18 +80,18 @@ class Reading(Handle):
 
                 return query_endpoint(endpoint or "", sparql)
 
-            parameters = parameters or {}
-            is_saved = text in self.saved_queries().values()
-            filled = with_parameters(text, checked(parameters, ask, store) if is_saved else parameters)
-            if is_saved and store:
-                warn_if_unmined(text, store)
+            filled = with_parameters(text, parameters or {})
+            if text in self.saved_queries().values():
+                filled = with_parameters(text, checked(parameters or {}, ask, store))
+                if store:
+                    warn_if_unmined(text, store)
             yield ask(filled, claims)
 
     def saved_queries(self) -> dict[str, str]:
         """The text of each saved query, by name."""
         from queries import saved_queries
 
-        return saved_queries()
+        return dict(saved_queries())
 
     def describe(self, url: str, *, claims: bool = False) -> "rdflib.Graph":
         """All that is known of a document. `claims` adds its own RDF, and that of the RDF files that it refers to."""

@@ -38,21 +38,21 @@ class Searching(Handle):
         documents by place, language, type, year and site. The index is first brought up to date with the store.
         """
         from kb.search.filters import Filters
-        from kb.search.finding import check_page, find
-        from kb.search.following import Follower
+        from kb.search.retrieval import check_paging, find
+        from kb.search.syncing import SyncedIndex
 
-        check_page(limit, offset)
+        check_paging(limit, offset)
         filters = Filters(place, near, km, language, media_type, site, year)
-        return Follower(self._location, self._folder("search"), progress).ask(
+        return SyncedIndex(self._location, self._folder("search"), progress).use(
             lambda index: find(index, words, filters, limit=limit, offset=offset, copies=copies, counts=counts)
         )
 
     def update_index(self, *, rebuild: bool = False, progress: Progress | None = None) -> int:
         """Bring the search index up to date now, or build it anew, and return the number of its documents."""
-        from kb.search.following import Follower
+        from kb.search.syncing import SyncedIndex
 
-        follower = Follower(self._location, self._folder("search"), progress)
-        return follower.ask(lambda index: index.searcher.num_docs, rebuild=rebuild)
+        synced = SyncedIndex(self._location, self._folder("search"), progress)
+        return synced.use(lambda index: index.searcher.num_docs, rebuild=rebuild)
 
     def stats(self, *, heuristics: bool = False, progress: Progress | None = None) -> "list[Table]":
         """Tables that characterise the collection, or with `heuristics` those of the cues to a media type.
@@ -64,6 +64,6 @@ class Searching(Handle):
                 from kb.stats.heuristics import tables
 
                 return tables(store)
-            from kb.stats.collection import characterise
+            from kb.stats.characterisation import characterise
 
             return characterise(store, progress or (lambda line: None))

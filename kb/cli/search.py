@@ -14,7 +14,7 @@ from kb.cli import _options
 from kb.cli._output import progress, say, show_tables, warn
 from kb.output.tables import counted, for_terminal
 from kb.results.search import Hit, SearchResults
-from kb.search.listing import table_of
+from kb.search.hit_table import table_of
 
 _FILTERS = ("place", "near", "language", "media_type", "site", "year")
 _WIDEST = 110

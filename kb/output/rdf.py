@@ -25,24 +25,8 @@ RDF_FORMATS = {
     "jsonld": RdfFormat.JSON_LD,
 }
 
-_WRITTEN_PREFIXES = {
-    name: PREFIXES[name]
-    for name in (
-        "kb",
-        "graph",
-        "dcterms",
-        "geo",
-        "gn",
-        "itsrdf",
-        "nif",
-        "prov",
-        "rdf",
-        "rdfs",
-        "schema",
-        "wgs84",
-        "xsd",
-    )
-}
+_WRITTEN = "kb graph dcterms geo gn itsrdf nif prov rdf rdfs schema wgs84 xsd"
+_WRITTEN_PREFIXES = {name: PREFIXES[name] for name in _WRITTEN.split()}
 _ENDS_IN_STOP = re.compile(f"<(?:{'|'.join(map(re.escape, _WRITTEN_PREFIXES.values()))})[^ >]*\\.>")
 
 
@@ -77,7 +61,7 @@ def _without_stops(statements: Iterable[Any], set_aside: list[Any]) -> Iterator[
 
 
 def write_sections(sections: Iterable[tuple[str, Iterable[Triple]]], output: IO[bytes], format: RdfFormat) -> None:
-    """A few triples, by graph. Turtle gets a comment above each graph's, and just the prefixes that it uses."""
+    """Write triples grouped by graph; in Turtle, with a comment above each group and only the prefixes in use."""
     if format != RdfFormat.TURTLE:
         quads = (Quad(t.subject, t.predicate, t.object, NamedNode(g)) for g, triples in sections for t in triples)
         write_rdf(quads, output, format)

@@ -28,7 +28,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def for_terminal(text: str) -> str:
-    """The text with each character that a terminal would obey spelt out. Tabs and line feeds stay."""
+    """The text with control characters escaped, apart from tabs and line feeds."""
     return _TERMINAL_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 

@@ -1,1 +1,1 @@
-"""Search by word and place, on a tantivy index that follows the store."""
+"""Search by word and place, on a tantivy index that is kept in step with the store."""

@@ -1,4 +1,4 @@
-"""A document of the store as a document of the index."""
+"""Builds the index entry of a stored document."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,21 +9,15 @@ from tantivy import Document
 
 from ingest.markup import Markup, Span
 from ingest.urls import domains
-from kb.search.record import MOST_CHARACTERS, Record
+from kb.search.analysis import spelling, stemmer, word_lists
+from kb.search.record import MOST_CHARACTERS, StoredFields
 from kb.search.schema import key, short_key, stems_of
 from kb.search.survey import RANK_STEPS, Facts
-from kb.search.words import spelling, stemmer, word_lists
 from kb.store.base import Store
+from ontology.rq import rq
 from ontology.stemming import stemming_language
 from ontology.values import IRI, Row
 
-_DESCRIPTIONS = """
-SELECT * { GRAPH graph:parser { VALUES ?doc {}
-    ?doc dcterms:format ?format ; kb:size ?size
-    OPTIONAL { ?doc kb:text ?text } OPTIONAL { ?doc kb:markup ?markup } OPTIONAL { ?doc dcterms:title ?title }
-    OPTIONAL { ?doc dcterms:description ?description } OPTIONAL { ?doc dcterms:issued ?issued }
-    OPTIONAL { ?doc kb:site ?site }
-} }"""
 _KEYWORDS = "SELECT ?doc ?value { VALUES ?doc {} GRAPH graph:parser { ?doc kb:keyword ?value } }"
 _AUTHORS = "SELECT ?doc ?value { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:creator ?value } }"
 _TARGETS = "SELECT ?doc ?value { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:references ?value } }"
@@ -32,7 +26,7 @@ _GAIN_FOR_DOUBLING = 0.08
 """Each doubling of PageRank adds this share to a score, up to as much again."""
 _SPARSE_PARTS = ("anchors", "headings", "bold")
 _PADDING = "_ " * 10
-"""BM25 holds a field's length against the average. Where most documents lack it, three words would count as long."""
+"""Added to fields that are mostly empty, in which BM25 would otherwise penalise even three words as long."""
 
 
 def targets(store: Store, documents: Iterable[IRI]) -> dict[IRI, list[int]]:
@@ -44,7 +38,7 @@ def entries(store: Store, documents: Mapping[IRI, Facts], anchors: Mapping[IRI, 
     keywords, authors = _lists(store, _KEYWORDS, documents), _lists(store, _AUTHORS, documents)
     linked = targets(store, documents)
     waiting = dict(documents)
-    for row in store.select(_DESCRIPTIONS, doc=documents):
+    for row in store.select(rq(__file__, "sparql/documents"), doc=documents):
         doc = row["doc"]
         if facts := waiting.pop(doc, None):
             yield _entry(row, facts, anchors[doc], [*keywords[doc], *authors[doc]], linked.get(doc, []))
@@ -62,7 +56,7 @@ def _entry(row: Row, facts: Facts, anchors: list[str], labels: list[str], linked
     main_spans = markup.main or ((0, len(text)),)
     edges = [0, *chain.from_iterable(main_spans), len(text)]
     main, rest = _cut(text, main_spans), _cut(text, zip(edges[::2], edges[1::2], strict=True))
-    record = Record(
+    record = StoredFields(
         url=row["doc"],
         title=row.get("title"),
         language=facts.language,
@@ -105,8 +99,8 @@ def _entry(row: Row, facts: Facts, anchors: list[str], labels: list[str], linked
     return entry
 
 
-def _add_filters(entry: Document, record: Record, facts: Facts) -> None:
-    """The fields by which hits are chosen, counted and ordered."""
+def _add_filters(entry: Document, record: StoredFields, facts: Facts) -> None:
+    """Add the fields for filters, facets and sorting."""
     labels = [
         ("stemming", record.stemming),
         ("language", (record.language or "").partition("-")[0]),
@@ -134,7 +128,7 @@ def _add_filters(entry: Document, record: Record, facts: Facts) -> None:
 
 
 def _guessed_language(text: str) -> str | None:
-    """So that words are stemmed in a store that has not been mined."""
+    """The language to stem in, for a document that has not been mined."""
     from miners.language import guess_language
 
     return guess_language(text)
@@ -145,7 +139,7 @@ def _cut(text: str, spans: Iterable[Span]) -> str:
 
 
 def _inside(spans: Iterable[Span], areas: Sequence[Span]) -> Iterator[Span]:
-    """The spans that begin in one of the areas. Both are in order."""
+    """The spans that begin in one of the areas, given both in order."""
     at = 0
     for start, end in spans:
         while at < len(areas) and areas[at][1] <= start:

@@ -12,7 +12,7 @@ from ontology.place import Place, distance_km
 
 DEFAULT_KM = 50
 WIDE_KINDS = ("Continent", "Country", "Region")
-"""The middle of such a place says little about where its documents are."""
+"""The kinds of place that are too large for their centres to count in a search by distance."""
 _LONGEST = 2000
 _MOST_NAMESAKES = 3
 
@@ -45,8 +45,8 @@ class Filters:
 
 
 @dataclass
-class Selection:
-    """The filters as queries, and what there is to say about how they were read."""
+class FilterQueries:
+    """The filters as index queries, with notes for the user on how they were read."""
 
     queries: list[Query] = field(default_factory=list)
     place: Place | None = None
@@ -62,29 +62,29 @@ def point(text: str) -> tuple[float, float]:
     return latitude, longitude
 
 
-def select(index: OpenIndex, filters: Filters) -> Selection:
-    selection = Selection()
+def filter_queries(index: OpenIndex, filters: Filters) -> FilterQueries:
+    chosen = FilterQueries()
     if filters.place:
-        _select_place(index, filters.place.strip(), selection)
+        _select_place(index, filters.place.strip(), chosen)
     if filters.near:
         km = DEFAULT_KM if filters.km is None else filters.km
         local = (place for place in index.places.values() if place.kind not in WIDE_KINDS)
         near = (p.iri for p in local if distance_km(filters.near, (p.latitude, p.longitude)) <= km)
-        selection.queries.append(having("scope", near))
+        chosen.queries.append(having("scope", near))
     if (filters.place or filters.near) and not index.places:
-        selection.notes.append("No document has a scope yet: `kb mine` finds them.")
+        chosen.notes.append("No document has a scope yet: `kb mine` finds them.")
     if filters.language:
         tag = _language_tag(index, filters.language)
-        selection.queries.append(having("tag" if "-" in tag else "language", [tag]))
+        chosen.queries.append(having("tag" if "-" in tag else "language", [tag]))
         if not index.values("language"):
-            selection.notes.append("No document has a language yet: `kb mine` finds them.")
+            chosen.notes.append("No document has a language yet: `kb mine` finds them.")
     if filters.media_type:
-        selection.queries.append(having("type", _media_types(index, filters.media_type)))
+        chosen.queries.append(having("type", _media_types(index, filters.media_type)))
     if filters.site:
-        selection.queries.append(having("domain", [_domain(filters.site.strip())]))
+        chosen.queries.append(having("domain", [_domain(filters.site.strip())]))
     if filters.year:
-        selection.queries.append(having("year", [filters.year]))
-    return selection
+        chosen.queries.append(having("year", [filters.year]))
+    return chosen
 
 
 def _label(place: Place) -> str:
@@ -93,19 +93,19 @@ def _label(place: Place) -> str:
     return f"{place.name} ({', '.join(filter(None, (kind, place.country_code)))})"
 
 
-def _select_place(index: OpenIndex, text: str, selection: Selection) -> None:
+def _select_place(index: OpenIndex, text: str, chosen: FilterQueries) -> None:
     places = index.look_up(text)
     if not places:
         raise Error(f"no place is called {text!r}: give a name, a code such as PT or PT-13, or a place's IRI")
-    selection.place, *namesakes = places
+    chosen.place, *namesakes = places
     # A page about the district of Porto as a whole is about "Porto" too, though one about its other towns is not.
-    area = (selection.place.country_code, selection.place.admin1_code)
+    area = (chosen.place.country_code, chosen.place.admin1_code)
     around = [p for p in namesakes if p.kind in ("Region", "District") and (p.country_code, p.admin1_code) == area]
-    selection.queries.append(any_of(having("within", [selection.place.iri]), having("scope", (p.iri for p in around))))
+    chosen.queries.append(any_of(having("within", [chosen.place.iri]), having("scope", (p.iri for p in around))))
     others = [p for p in namesakes if p.iri in index.places and (p.country_code, p.admin1_code) != area]
-    if others and not (selection.place.kind == "Country" and all(p.country_code == area[0] for p in others)):
+    if others and not (chosen.place.kind == "Country" and all(p.country_code == area[0] for p in others)):
         listed = "; ".join(f"{_label(place)} is {place.iri}" for place in others[:_MOST_NAMESAKES])
-        selection.notes.append(f"{text} was taken as {_label(selection.place)}. Others have documents too: {listed}")
+        chosen.notes.append(f"{text} was taken as {_label(chosen.place)}. Others have documents too: {listed}")
 
 
 def _language_tag(index: OpenIndex, text: str) -> str:

@@ -1,4 +1,4 @@
-"""What the index keeps of a document besides its terms, so that showing a hit needs no store."""
+"""A document's stored fields in the index, so that showing a hit needs no store."""
 
 import json
 from typing import NamedTuple
@@ -6,10 +6,10 @@ from typing import NamedTuple
 from tantivy import DocAddress, Searcher
 
 MOST_CHARACTERS = 500_000
-"""Of each text that is kept for snippets. All of it is searched."""
+"""The characters of each text that are stored for snippets; the whole text is still indexed."""
 
 
-class Record(NamedTuple):
+class StoredFields(NamedTuple):
     url: str
     title: str | None
     language: str | None
@@ -28,5 +28,5 @@ class Record(NamedTuple):
         return json.dumps(self, ensure_ascii=False).encode()
 
     @classmethod
-    def at(cls, searcher: Searcher, address: DocAddress) -> "Record":
+    def at(cls, searcher: Searcher, address: DocAddress) -> "StoredFields":
         return cls(*json.loads(searcher.doc(address)["record"][0]))

@@ -46,12 +46,12 @@ def key(*parts: object) -> int:
 
 
 def short_key(url: str) -> int:
-    """A quicker hash, for where two URLs that share one cost only time."""
+    """A quick hash of a URL, for uses in which a collision only costs time."""
     return zlib.crc32(url.encode())
 
 
 def having(field: str, values: Iterable[str | int]) -> Query:
-    """The documents with one of these values. It adds nothing to their scores."""
+    """A filter, with no score, for the documents that have one of these values."""
     return Query.const_score_query(Query.term_set_query(SCHEMA, field, list(values)), 0)
 
 

@@ -7,9 +7,9 @@ from itertools import accumulate, compress
 from typing import NamedTuple
 
 from kb.results.search import Snippet
-from kb.search.record import Record
-from kb.search.wording import Term
-from kb.search.words import WORD, is_stop_word, spelling, stemmer
+from kb.search.analysis import WORD, is_stop_word, spelling, stemmer
+from kb.search.query_parser import Term
+from kb.search.record import StoredFields
 
 LENGTH = 240
 _LEAD = 80
@@ -18,7 +18,7 @@ _STRETCH = 20_000
 """A long text is read in stretches, up to the first that has a match."""
 _BREAK = re.compile(r"\n|[.!?…][\"”’»)]?\s|[。！？]")
 _AROUND_WORDS = re.compile(f"({WORD.pattern})")
-_STOP_WORD_WORTH = 0.1
+_STOP_WORD_WEIGHT = 0.1
 
 
 class _Match(NamedTuple):
@@ -27,13 +27,13 @@ class _Match(NamedTuple):
     term: Term
 
 
-def snippet(record: Record, terms: Sequence[Term]) -> Snippet:
-    """From the main text if that has a match, else from the description or the rest, else the document's start."""
-    worth = {
-        term: _STOP_WORD_WORTH if not term.is_phrase and is_stop_word(record.stemming, term.words[0]) else 1
+def snippet(record: StoredFields, terms: Sequence[Term]) -> Snippet:
+    """The best passage of the main text, description or other text, or with no match the document's start."""
+    weights = {
+        term: _STOP_WORD_WEIGHT if not term.is_phrase and is_stop_word(record.stemming, term.words[0]) else 1
         for term in terms
     }
-    best = max(worth.values(), default=0)
+    best = max(weights.values(), default=0)
     first, _, after = record.main.partition("\n")
     main = after if first == record.title and after else record.main  # the hit shows its title anyway
     summary = record.description or main or record.rest
@@ -42,8 +42,8 @@ def snippet(record: Record, terms: Sequence[Term]) -> Snippet:
     for text, telling in ((main, set(terms)), (record.description, set(terms)), (record.rest, set(terms) - in_title)):
         for start in range(0, len(text) if telling else 0, _STRETCH):
             matches = list(_matches(text, terms, record.stemming, start))
-            if any(worth[match.term] == best and match.term in telling for match in matches):
-                return _passage(text, _to_mark(matches, worth), _densest(matches, worth))
+            if any(weights[match.term] == best and match.term in telling for match in matches):
+                return _passage(text, _to_mark(matches, weights), _densest(matches, weights))
     return _passage(summary, [], 0)
 
 
@@ -69,25 +69,25 @@ def _matches(text: str, terms: Sequence[Term], language: str, start: int = 0) ->
                     yield _Match(starts[at], ends[at + len(phrase) - 1], term)
 
 
-def _densest(matches: Sequence[_Match], worth: dict[Term, float]) -> int:
-    """Where the first passage with the most distinct terms has its first match that is no stop word."""
+def _densest(matches: Sequence[_Match], weights: dict[Term, float]) -> int:
+    """The offset of the first match, other than a stop word, in the passage with the most distinct terms."""
     held: Counter[Term] = Counter()
-    best, best_start, last, full = 0.0, 0, 0, max(worth.values())
+    best, best_start, last, full = 0.0, 0, 0, max(weights.values())
     for match in matches:
         while last < len(matches) and matches[last].start < match.start + LENGTH - _LEAD:
             held[matches[last].term] += 1
             last += 1
-        if worth[match.term] == full and (score := round(sum(worth[term] for term in +held), 3)) > best:
+        if weights[match.term] == full and (score := round(sum(weights[term] for term in +held), 3)) > best:
             best, best_start = score, match.start
         held[match.term] -= 1
     return best_start
 
 
-def _to_mark(matches: Sequence[_Match], worth: dict[Term, float]) -> list[_Match]:
-    """A stop word is marked only beside another match, as in "São Paulo"."""
-    best = max(worth.values())
-    beside = {edge for match in matches if worth[match.term] == best for edge in (match.start - 1, match.end + 1)}
-    return [match for match in matches if worth[match.term] == best or match.start in beside or match.end in beside]
+def _to_mark(matches: Sequence[_Match], weights: dict[Term, float]) -> list[_Match]:
+    """The matches to highlight, which include a stop word only beside another match, as in "São Paulo"."""
+    best = max(weights.values())
+    beside = {edge for match in matches if weights[match.term] == best for edge in (match.start - 1, match.end + 1)}
+    return [match for match in matches if weights[match.term] == best or match.start in beside or match.end in beside]
 
 
 def _passage(text: str, matches: Sequence[_Match], anchor: int) -> Snippet:

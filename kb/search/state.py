@@ -76,7 +76,7 @@ def drop_indexes(folder: Path, besides: Path | None) -> None:
 
 @contextmanager
 def locked(folder: Path, on_wait: Callable[[], None]) -> Iterator[None]:
-    """Keeps out other threads and processes. The system lets go when the process ends, however it ends."""
+    """Hold an exclusive lock on the folder, which the system releases if the process dies."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         try:

@@ -1,4 +1,4 @@
-"""What the store says of every document, short of its text: enough to tell which ones the index has wrong."""
+"""Every document's metadata, which is enough to tell which entries of the index are out of date."""
 
 import math
 from collections import defaultdict
@@ -10,6 +10,7 @@ from kb.store.base import Store
 from miners.shared.links import routes
 from ontology.namespaces import KB
 from ontology.place import KINDS, Place
+from ontology.rq import rq
 from ontology.values import IRI
 
 _DESCRIPTIONS = "SELECT ?doc ?value { GRAPH graph:captures { ?doc kb:descriptionDigest ?value } }"
@@ -19,20 +20,13 @@ _LANGUAGES = "SELECT ?doc ?value { GRAPH graph:language { ?doc dcterms:language 
 _SCOPES = "SELECT ?doc ?value { GRAPH graph:geo { ?doc dcterms:spatial ?value } }"
 _ORIGINALS = "SELECT ?doc ?value { GRAPH graph:duplicates { ?doc kb:duplicateOf ?value } }"
 _RANKS = "SELECT ?doc ?value { GRAPH graph:rank { ?doc kb:pageRank ?value } }"
-# With VALUES outside GRAPH, Oxigraph would work out each OPTIONAL for the whole graph.
-_PLACES = """
-SELECT * { GRAPH graph:ontology { VALUES ?place {}
-    ?place a ?class ; gn:name ?name ; wgs84:lat ?latitude ; wgs84:long ?longitude
-    OPTIONAL { ?place gn:population ?population } OPTIONAL { ?place gn:countryCode ?country_code }
-    OPTIONAL { ?place kb:admin1Code ?admin1_code } OPTIONAL { ?place gn:parentFeature ?parent }
-} }"""
 
 RANK_STEPS = 4
-"""Steps for each doubling of PageRank. A smaller change than one step does not make a document be indexed again."""
+"""Steps for each doubling of PageRank; a document is not indexed again for a change within one step."""
 
 
 class Facts(NamedTuple):
-    """While these and the links to it stay the same, a document's entry in the index is right."""
+    """The metadata that a document's index entry depends on, besides the links to it."""
 
     description: str
     """The digest of all that the parser wrote."""
@@ -81,7 +75,7 @@ def _values(store: Store, query: str) -> dict[IRI, Any]:
 
 
 def _originals(mined: dict[IRI, IRI], contents: dict[IRI, str]) -> dict[IRI, IRI]:
-    """Documents with the same bytes are copies even before the miner `duplicates` has seen them."""
+    """The original of each copy: as the miner `duplicates` found it, or else by equal bytes."""
     originals = {original: original for original in mined.values()} | mined
     same_bytes = defaultdict(list)
     for doc, content in contents.items():
@@ -105,7 +99,7 @@ def _with_ancestors(store: Store, scopes: Iterable[IRI]) -> dict[str, Place]:
     wanted = set(scopes)
     while wanted:
         parents = set()
-        for row in store.select(_PLACES, place=wanted):
+        for row in store.select(rq(__file__, "sparql/places"), place=wanted):
             iri, kind = row.pop("place"), row.pop("class").removeprefix(KB)
             if kind in KINDS:
                 places[iri] = Place(iri, kind=kind, **row)

@@ -8,7 +8,7 @@ from tantivy import DocAddress, Index, Query, Searcher
 from kb.progress import Progress
 from kb.search.anchors import incoming
 from kb.search.entries import entries, targets
-from kb.search.record import Record
+from kb.search.record import StoredFields
 from kb.search.schema import key, short_key
 from kb.search.survey import Facts, survey
 from kb.store.base import Store
@@ -19,8 +19,8 @@ _BATCH = 100
 _WRITER_BYTES = 128_000_000
 
 
-class _Held(NamedTuple):
-    """What a document's entry was made from."""
+class _Indexed(NamedTuple):
+    """An entry of the index, with digests of the data that it was built from."""
 
     address: DocAddress
     description: int
@@ -32,29 +32,31 @@ def update(index: Index, store: Store, progress: Progress) -> dict[str, Place]:
     """Index what differs, in one commit. Returns the places that the index refers to."""
     progress("comparing the search index with the store")
     found, searcher = survey(store), index.searcher()
-    held, keys = _held(searcher), {doc: key(doc) for doc in found.documents}
-    gone = held.keys() - set(keys.values())
+    indexed, keys = _indexed(searcher), {doc: key(doc) for doc in found.documents}
+    gone = indexed.keys() - set(keys.values())
     outdated = {
-        doc for doc, facts in found.documents.items() if keys[doc] not in held or held[keys[doc]].facts != key(*facts)
+        doc
+        for doc, facts in found.documents.items()
+        if keys[doc] not in indexed or indexed[keys[doc]].facts != key(*facts)
     }
     rewritten = [
         doc
         for doc in outdated
-        if keys[doc] not in held or held[keys[doc]].description != key(found.documents[doc].description)
+        if keys[doc] not in indexed or indexed[keys[doc]].description != key(found.documents[doc].description)
     ]
-    former = [held[number] for number in (*gone, *map(keys.__getitem__, rewritten)) if number in held]
-    suspects = sorted(outdated | _linked(store, searcher, found.documents, rewritten, former))
-    if not (suspects or gone):
+    former = [indexed[number] for number in (*gone, *map(keys.__getitem__, rewritten)) if number in indexed]
+    candidates = sorted(outdated | _linked(store, searcher, found.documents, rewritten, former))
+    if not (candidates or gone):
         return found.places
     writer = index.writer(_WRITER_BYTES, num_threads=1)
     try:
         for number in gone:
             writer.delete_documents_by_term("key", number)
-        for count, batch in enumerate(_batches(suspects)):
-            progress(f"indexing: {count * _BATCH:,} of {len(suspects):,} documents")
+        for count, batch in enumerate(_batches(candidates)):
+            progress(f"indexing: {count * _BATCH:,} of {len(candidates):,} documents")
             anchors = incoming(store, {doc: found.documents[doc] for doc in batch})
-            stale = [doc for doc in batch if doc in outdated or held[keys[doc]].anchors != key(*anchors[doc])]
-            for number in held.keys() & {keys[doc] for doc in stale}:
+            stale = [doc for doc in batch if doc in outdated or indexed[keys[doc]].anchors != key(*anchors[doc])]
+            for number in indexed.keys() & {keys[doc] for doc in stale}:
                 writer.delete_documents_by_term("key", number)
             for entry in entries(store, {doc: found.documents[doc] for doc in stale}, anchors):
                 writer.add_document(entry)
@@ -64,20 +66,20 @@ def update(index: Index, store: Store, progress: Progress) -> dict[str, Place]:
     return found.places
 
 
-def _held(searcher: Searcher) -> dict[int, _Held]:
+def _indexed(searcher: Searcher) -> dict[int, _Indexed]:
     hits = searcher.search(Query.all_query(), max(1, searcher.num_docs), count=False, order_by_field="key").hits
     addresses = [address for _, address in hits]
-    columns = [searcher.fast_field_values(f"{name}_digest", addresses) for name in _Held._fields[1:]]
-    return {hit[0]: _Held._make((hit[1], *digests)) for hit, *digests in zip(hits, *columns, strict=True)}
+    columns = [searcher.fast_field_values(f"{name}_digest", addresses) for name in _Indexed._fields[1:]]
+    return {hit[0]: _Indexed._make((hit[1], *digests)) for hit, *digests in zip(hits, *columns, strict=True)}
 
 
 def _linked(
-    store: Store, searcher: Searcher, documents: Mapping[IRI, Facts], new: Sequence[IRI], former: Sequence[_Held]
+    store: Store, searcher: Searcher, documents: Mapping[IRI, Facts], new: Sequence[IRI], former: Sequence[_Indexed]
 ) -> set[IRI]:
     """The documents whose anchor texts may have changed: those that new descriptions link to, or former ones did."""
     if 2 * (len(new) + len(former)) > len(documents):
         return set(documents)
-    linked = {number for held in former for number in Record.at(searcher, held.address).targets}
+    linked = {number for indexed in former for number in StoredFields.at(searcher, indexed.address).targets}
     for batch in _batches(new):
         linked.update(*targets(store, batch).values())
     return {

@@ -6,8 +6,7 @@ from pathlib import Path
 from kb.store import folder, is_remote, open_reader
 from ontology.values import digest
 
-_RUNS = """
-SELECT ?run ?end { GRAPH graph:runs { ?run a kb:Run OPTIONAL { ?run prov:endedAtTime ?end } } }"""
+_RUNS = "SELECT ?run ?end { GRAPH graph:runs { ?run a kb:Run OPTIONAL { ?run prov:endedAtTime ?end } } }"
 _SIZES = [f"SELECT (COUNT(*) AS ?size) {{ GRAPH graph:{name} {{ ?s ?p ?o }} }}" for name in ("captures", "runs")]
 
 
@@ -24,7 +23,7 @@ def store_version(location: str) -> str:
 
 
 def _remote_version(location: str) -> str:
-    """A run is recorded with its first commit and ends with its last. Those between add or drop captures or marks."""
+    """A digest of a remote store's runs and, while one is under way, of the sizes of the graphs that it changes."""
     with open_reader(location) as store:
         runs = sorted((row["run"], row.get("end", "")) for row in store.select(_RUNS))
         is_under_way = not all(end for _, end in runs)

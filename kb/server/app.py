@@ -1,4 +1,4 @@
-"""The routes and what guards them."""
+"""The application: its routes and middleware."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,8 +12,8 @@ from starlette.routing import Route
 
 from kb import web
 from kb.server.graph_store import graph_store
-from kb.server.guards import HeadLimit, HostGuard, Refused
 from kb.server.jobs import Refusal
+from kb.server.middleware import HeadLimit, HostGuard, Refused
 from kb.server.pool import Pool
 from kb.server.protocol import sparql
 from kb.server.settings import Settings

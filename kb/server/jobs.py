@@ -22,7 +22,7 @@ def out_of_memory(memory: int) -> Refusal:
 
 
 class Dataset(NamedTuple):
-    """The graphs that a request names by parameters."""
+    """The default and named graphs given in a request's parameters."""
 
     default: list[str]
     named: list[str]
@@ -70,7 +70,7 @@ Job = Query | ReadGraph | Write
 
 
 class Head(NamedTuple):
-    """The first reply to a job. For a query, it says that the first row exists, or that there is none."""
+    """The status and media type of a response, sent once a query has its first row or has ended."""
 
     status: int
     media_type: str | None = None

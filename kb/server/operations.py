@@ -1,6 +1,6 @@
 """An update, split into its operations: https://www.w3.org/TR/sparql11-update/.
 
-Oxigraph runs an update as a whole, with no say in the graphs that it reads or writes. So it is given the pieces.
+Oxigraph cannot restrict the graphs that a whole update reads or writes, so each operation is checked and run alone.
 """
 
 import re

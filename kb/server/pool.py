@@ -22,7 +22,7 @@ class Worker:
     ) -> None:
         self._process, self._reader, self._writer, self._memory = process, reader, writer, memory
         self._length: int | None = None
-        self.is_busy = True  # with starting, which ends in a reply as a job does
+        self.is_busy = True  # until its first reply says that it has started
 
     @classmethod
     async def start(cls, location: str, settings: Settings) -> "Worker":
@@ -49,7 +49,7 @@ class Worker:
         self._writer.write(frame(job))
 
     async def reply(self) -> Reply:
-        """The next reply. Cancelling the wait loses nothing."""
+        """Wait for the next reply, in a way that is safe to cancel."""
         try:
             if self._length is None:
                 (self._length,) = LENGTH.unpack(await self._reader.readexactly(LENGTH.size))

@@ -70,6 +70,6 @@ async def _posted(request: Request, token: str | None) -> Parameters:
 
 
 def _dataset(default: list[str], named: list[str]) -> Dataset | None:
-    """Forms send a field that was left empty, so an empty value names no graph."""
+    """The dataset that the parameters name, if any, ignoring the empty fields that forms send."""
     dataset = Dataset([*dict.fromkeys(filter(None, default))], [*dict.fromkeys(filter(None, named))])
     return dataset if any(dataset) else None

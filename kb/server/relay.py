@@ -22,7 +22,7 @@ logger = logging.getLogger("kb.server")
 
 
 class Relay(Response):
-    """Runs a job when it is sent."""
+    """A response that runs its job in a worker and streams the result."""
 
     def __init__(self, pool: Pool, job: Job, headers: Mapping[str, str] | None = None) -> None:
         self._pool, self._job = pool, job

@@ -76,7 +76,7 @@ class _Filter:
 
 
 class _Continuation(_Filter):
-    """Leaves out the beginning of a result, which has been sent."""
+    """An output that skips the header of a result, which has already been sent."""
 
     def __init__(self, output: Output, beginning: int, *, is_json: bool) -> None:
         super().__init__(output)

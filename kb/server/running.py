@@ -12,7 +12,7 @@ import uvicorn
 from starlette.applications import Starlette
 
 from kb.server.app import make_app
-from kb.server.guards import is_loopback
+from kb.server.middleware import is_loopback
 from kb.server.settings import Settings
 from ontology.errors import Error
 

@@ -44,7 +44,7 @@ class Channel:
         return len(data)
 
     def flush(self) -> None:
-        """Oxigraph calls this at the end of a result, which `finish` is about to send."""
+        """Do nothing: Oxigraph calls this at the end of a result, and `finish` then sends the rest."""
 
     def finish(self, refusal: Refusal | None = None) -> None:
         self._send(refusal or Chunk(bytes(self._body), is_last=True))

@@ -17,12 +17,10 @@ from ontology.values import IRI, Row
 
 _BATCH = 1000
 
-_DOCUMENTS = """
-SELECT * { GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"""
+_DOCUMENTS = "SELECT * { GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"
 _HEADERS = """
 SELECT * { VALUES ?doc {} GRAPH graph:captures { ?doc kb:sourceCapture ?capture . ?capture kb:servedType ?header } }"""
-_REFERRED = """
-SELECT * { VALUES ?doc {} VALUES ?refers {} FILTER EXISTS { GRAPH graph:parser { ?from ?refers ?doc } } }"""
+_REFERRED = "SELECT * { VALUES ?doc {} VALUES ?refers {} FILTER EXISTS { GRAPH graph:parser { ?from ?refers ?doc } } }"
 _LINKS = """
 SELECT ?doc (COUNT(*) AS ?links) { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:references ?to } } GROUP BY ?doc"""
 _STATUSES = """
@@ -48,7 +46,7 @@ class _Corpus:
     sizes: Counter[str] = field(default_factory=Counter)
     hosts: Counter[str] = field(default_factory=Counter)
     links: int = 0
-    """Of the HTML pages."""
+    """The number of links in the HTML pages."""
 
     def types(self, grouped: Callable[[str], str] = str) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -114,7 +112,7 @@ def _pointed_at(cues: Cues) -> str | None:
 
 
 def _predictions(cues: Cues) -> tuple[str | None, ...]:
-    """In the order of `_CUE_NAMES`. A cue that is absent predicts nothing."""
+    """The type that each of `_CUE_NAMES` predicts, or None where the cue is absent."""
     return (
         _pointed_at(Cues(extension=cues.extension.strip("/"))),
         _pointed_at(Cues(token=cues.token)),

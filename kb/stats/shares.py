@@ -6,7 +6,7 @@ _MOST_ROWS = 20
 
 
 def percent(part: float, whole: float) -> float | None:
-    """A share of nothing is None."""
+    """A share in percent, or None if the whole is 0."""
     return round(100 * part / whole, 1) if whole else None
 
 

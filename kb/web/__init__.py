@@ -9,19 +9,19 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from kb.web import document, editor, maps, overview, place, searching
-from kb.web.collection import Collection, StillIndexing
+from kb.web.backend import Backend, StillIndexing
 from kb.web.rendering import HEADERS, render
 from ontology.errors import Error, StoreError
 
 if TYPE_CHECKING:
     from kb import KnowledgeBase
 
-_View = Callable[[Collection, Request], Response]
+_View = Callable[[Backend, Request], Response]
 
 
 def routes(base: "KnowledgeBase") -> list[BaseRoute]:
     """The routes of the pages about a knowledge base. The last one takes any path."""
-    collection = Collection(base)
+    backend = Backend(base)
     views: dict[str, _View] = {
         "/": overview.page,
         "/search": searching.page_or_json,
@@ -32,17 +32,17 @@ def routes(base: "KnowledgeBase") -> list[BaseRoute]:
         "/query": editor.page,
     }
     return [
-        *(Route(path, _endpoint(view, collection)) for path, view in views.items()),
+        *(Route(path, _endpoint(view, backend)) for path, view in views.items()),
         Route("/outlines/{name}.json", _outline),
         Mount("/static", _Files(packages=[(__name__, "static"), (__name__, "vendor")])),
         Route("/{path:path}", _not_found),
     ]
 
 
-def _endpoint(view: _View, collection: Collection) -> Callable[[Request], Response]:
+def _endpoint(view: _View, backend: Backend) -> Callable[[Request], Response]:
     def endpoint(request: Request) -> Response:  # not a coroutine, so Starlette runs it in a thread
         try:
-            return view(collection, request)
+            return view(backend, request)
         except StillIndexing as progress:
             response = render(request, "indexing.html", {"progress": str(progress)}, 202)
             response.headers["refresh"] = "1"

@@ -9,9 +9,9 @@ from ingest.urls import canonical
 from kb.describing import find_document
 from kb.geography import look_up
 from kb.store.base import Store
-from kb.web import records
-from kb.web.collection import Collection
-from kb.web.marking import passage
+from kb.web import listings
+from kb.web.backend import Backend
+from kb.web.highlighting import passage
 from kb.web.rendering import render
 from kb.web.selection import Selection, given, is_on, number
 from ontology.errors import Error
@@ -19,12 +19,12 @@ from ontology.namespaces import DCTERMS, KB
 from ontology.values import IRI
 
 LONGEST_EXPLAINED = 300_000
-"""Code points. Explaining mines the whole text again."""
+"""The longest text, in code points, whose scope is explained, since that mines all of it again."""
 
 _SCOPE = "SELECT * { GRAPH graph:geo { VALUES ?doc {} ?doc dcterms:spatial ?place ; kb:scopeConfidence ?confidence } }"
 
 
-def page(collection: Collection, request: Request) -> Response:
+def page(backend: Backend, request: Request) -> Response:
     asked = given(request.query_params, "url")
     if not asked:
         return RedirectResponse("search")
@@ -33,7 +33,7 @@ def page(collection: Collection, request: Request) -> Response:
         raise Error(f"{asked!r} is not a URL")
     part = number(given(request.query_params, "part"), "part", int) or 1
     with_menus = is_on(given(request.query_params, "menus"))
-    with collection.reading() as store:
+    with backend.reading() as store:
         try:
             found = find_document(store, url)
         except Error:
@@ -43,13 +43,13 @@ def page(collection: Collection, request: Request) -> Response:
 
 
 def _history(store: Store, url: IRI) -> dict[str, Any]:
-    return {"url": url, "captures": records.captures(store, url), "failures": records.failures(store, url)}
+    return {"url": url, "captures": listings.captures(store, url), "failures": listings.failures(store, url)}
 
 
 def _description(store: Store, url: IRI, part: int, *, with_menus: bool) -> dict[str, Any]:
-    facts, text = records.facts(store, url), passage(store, url, part)
+    facts, text = listings.facts(store, url), passage(store, url, part)
     first = {name: values[0] for name, values in facts.items()}
-    links, menu_links = records.links(store, url, with_menus=with_menus)
+    links, menu_links = listings.links(store, url, with_menus=with_menus)
     scope = next(store.select(_SCOPE, doc=[url]), {})
     return {
         "title": first.get(DCTERMS + "title", url),
@@ -63,9 +63,9 @@ def _description(store: Store, url: IRI, part: int, *, with_menus: bool) -> dict
         "links": links,
         "menu_links": menu_links,
         "with_menus": with_menus,
-        "incoming": records.incoming(store, url),
-        "copies": records.copies(store, url, first.get(KB + "duplicateOf", url)),
-        "claims": records.claims(store, url),
+        "incoming": listings.incoming(store, url),
+        "copies": listings.copies(store, url, first.get(KB + "duplicateOf", url)),
+        "claims": listings.claims(store, url),
         **_reasons(store, url, text.length),
     }
 

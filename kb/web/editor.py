@@ -7,33 +7,23 @@ from importlib.resources import files
 from starlette.requests import Request
 from starlette.responses import Response
 
-from kb.web.collection import Collection
+from kb.web.backend import Backend
 from kb.web.rendering import render
 from kb.web.selection import given
 from ontology.errors import Error
 from ontology.gazetteer import IRI_PREFIXES
 from ontology.namespaces import PREFIXES
+from ontology.rq import rq
 from queries import saved_queries
 
-_FIRST_QUERY = """\
-SELECT ?doc ?title ?place {
-  GRAPH graph:parser { ?doc dcterms:title ?title }
-  OPTIONAL {
-    GRAPH graph:geo { ?doc dcterms:spatial ?scope }
-    GRAPH graph:ontology { ?scope gn:name ?place }
-  }
-}
-LIMIT 100
-"""
 
-
-def page(collection: Collection, request: Request) -> Response:
+def page(backend: Backend, request: Request) -> Response:
     saved, name = saved_queries(), given(request.query_params, "name")
     if name and name not in saved:
         raise Error(f"there is no saved query {name!r}; there are: {', '.join(saved)}")
     context = {
         "name": name,
-        "query": saved.get(name, _FIRST_QUERY),
+        "query": saved.get(name, rq(__file__, "sparql/example")),
         "purposes": {name: _purpose(text) for name, text in saved.items()},
         "settings": {"prefixes": PREFIXES, "placePrefixes": IRI_PREFIXES, "terms": _terms()},
     }
@@ -41,7 +31,7 @@ def page(collection: Collection, request: Request) -> Response:
 
 
 def _purpose(query: str) -> str:
-    """Its first line, without the hint for the command line."""
+    """A saved query's opening comment, without its hint for the command line."""
     return query.partition("\n")[0].lstrip("# ").partition(": --set")[0]
 
 

@@ -7,39 +7,33 @@ from kb.geography import look_up
 from kb.search.filters import WIDE_KINDS
 from kb.store.base import Store
 from kb.web import maps
-from kb.web.collection import Collection
-from kb.web.records import Listing, titled
+from kb.web.backend import Backend
+from kb.web.listings import Listing, titled
 from kb.web.rendering import render
 from kb.web.searching import HITS_ON_PAGE, offset_of
 from kb.web.selection import Selection, given
 from ontology.gazetteer import shipped
 from ontology.place import Place, distance_km
+from ontology.rq import rq
 from ontology.values import IRI
 
 NEARBY_KM = 50
-_MENTIONING = """\
-SELECT DISTINCT ?page {
-  GRAPH graph:places {
-    VALUES ?place {}
-    ?mention itsrdf:taIdentRef ?place . ?page kb:mention ?mention
-  }
-}"""
 
 
-def page(collection: Collection, request: Request) -> Response:
+def page(backend: Backend, request: Request) -> Response:
     name = given(request.query_params, "id")
-    with collection.reading() as store:
+    with backend.reading() as store:
         found = look_up(store, name) if name else []
         if not found:
-            return _finder(collection, request, name)
+            return _finder(backend, request, name)
         place, *namesakes = found
         above = _parents(store, place)
-        mentioning = titled(store, Listing.of(store, _MENTIONING, 15, place=[IRI(place.iri)]))
+        mentioning = titled(store, Listing.of(store, rq(__file__, "sparql/mentioning"), 15, place=[IRI(place.iri)]))
     offset = offset_of(request)
-    results = collection.search(place=place.iri, limit=HITS_ON_PAGE, offset=offset, counts=True)
+    results = backend.search(place=place.iri, limit=HITS_ON_PAGE, offset=offset, counts=True)
     assert results.counts
     level, within = maps.narrower(place, results.counts)
-    nearby = _nearby(collection, place)
+    nearby = _nearby(backend, place)
     context = {
         "place": place,
         "namesakes": namesakes,
@@ -55,18 +49,18 @@ def page(collection: Collection, request: Request) -> Response:
         "selection": Selection({"id": place.iri}),
         "offset": offset,
         "size": HITS_ON_PAGE,
-        "is_mined": results.total or collection.has_scopes(),
+        "is_mined": results.total or backend.has_scopes(),
     }
     return render(request, "place.html", context)
 
 
-def _finder(collection: Collection, request: Request, name: str) -> Response:
-    counts = collection.search(limit=0, counts=True).counts
+def _finder(backend: Backend, request: Request, name: str) -> Response:
+    counts = backend.search(limit=0, counts=True).counts
     return render(request, "places.html", {"name": name, "counts": counts}, 404 if name else 200)
 
 
 def _parents(store: Store, place: Place) -> list[Place]:
-    """From the continent down. A user's place may lie in others of their own."""
+    """The places that contain a place, users' own included, from the continent down."""
     line = [place]
     while line[0].parent and (parents := look_up(store, line[0].parent)) and parents[0] not in line:
         line.insert(0, parents[0])
@@ -80,12 +74,12 @@ def _neighbours(place: Place) -> list[Place]:
     return sorted(map(gazetteer.place, rows), key=lambda neighbour: neighbour.name)
 
 
-def _nearby(collection: Collection, place: Place) -> list[tuple[Place, int]]:
-    """A town has no borders on record: its neighbours are the places around it that documents are about."""
+def _nearby(backend: Backend, place: Place) -> list[tuple[Place, int]]:
+    """The scopes near a town or feature, nearest first, with their numbers of documents."""
     if place.kind in WIDE_KINDS:
         return []
     point = place.latitude, place.longitude
-    counts = collection.search(near=point, km=NEARBY_KM, limit=0, counts=True).counts
+    counts = backend.search(near=point, km=NEARBY_KM, limit=0, counts=True).counts
     assert counts
     others = [(scope, count) for scope, count in counts.scopes if scope.iri != place.iri]
     return sorted(others, key=lambda other: distance_km(point, (other[0].latitude, other[0].longitude)))

@@ -1,4 +1,4 @@
-"""From a template to a response in which a page's text stays text, and no other host is asked for anything."""
+"""Renders templates with escaping, under a content security policy that allows no other host."""
 
 import re
 import secrets
@@ -26,7 +26,7 @@ HEADERS = {"x-content-type-options": "nosniff", "referrer-policy": "no-referrer"
 
 
 def render(request: Request, template: str, context: Mapping[str, Any], status: int = 200) -> HTMLResponse:
-    """Addresses in templates are relative, so that a proxy may put the server under any path."""
+    """Render a template with relative addresses, so that a proxy may put the server under any path."""
     nonce = secrets.token_urlsafe()  # for the one style element that CodeMirror makes
     root = "../" * (request.scope["raw_path"].count(b"/") - 1) or "./"
     page = _templates().get_template(template).render(context, nonce=nonce, root=root)
@@ -51,7 +51,7 @@ def editor_page(query: str) -> str:
 
 
 def _is_on_web(url: str) -> bool:
-    """Only such a URL becomes a link to itself."""
+    """Whether a URL is HTTP or HTTPS, and so safe to link to."""
     return url.startswith(("http://", "https://"))
 
 

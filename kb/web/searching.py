@@ -7,9 +7,9 @@ from starlette.responses import JSONResponse, Response
 
 from kb.output import tables
 from kb.results.search import SearchResults
-from kb.search.listing import table_of
+from kb.search.hit_table import table_of
 from kb.web import maps
-from kb.web.collection import Collection
+from kb.web.backend import Backend
 from kb.web.rendering import HEADERS, render
 from kb.web.selection import Selection, given, is_on, number
 from ontology.errors import Error, StoreError
@@ -21,20 +21,20 @@ def offset_of(request: Request) -> int:
     return number(given(request.query_params, "offset"), "offset", int) or 0
 
 
-def page_or_json(collection: Collection, request: Request) -> Response:
+def page_or_json(backend: Backend, request: Request) -> Response:
     """The page, or JSON for a client that asks for it."""
     accept = request.headers.get("accept", "").lower()
     wants_json = "application/json" in accept and "text/html" not in accept
-    response = (as_json if wants_json else _page)(collection, request)
+    response = (as_json if wants_json else _page)(backend, request)
     response.headers["vary"] = "Accept"
     return response
 
 
-def _page(collection: Collection, request: Request) -> Response:
+def _page(backend: Backend, request: Request) -> Response:
     selection = Selection.of(request.query_params)
     try:
         offset = offset_of(request)
-        results = collection.search(**selection.arguments(), limit=HITS_ON_PAGE, offset=offset, counts=True)
+        results = backend.search(**selection.arguments(), limit=HITS_ON_PAGE, offset=offset, counts=True)
     except StoreError:
         raise
     except Error as error:  # the form stays, with what was typed
@@ -48,23 +48,23 @@ def _page(collection: Collection, request: Request) -> Response:
     return render(request, "search.html", found)
 
 
-def as_json(collection: Collection, request: Request) -> Response:
+def as_json(backend: Backend, request: Request) -> Response:
     try:
-        return JSONResponse(asdict(_results(collection, request)), headers=HEADERS)
+        return JSONResponse(asdict(_results(backend, request)), headers=HEADERS)
     except Error as error:
         return JSONResponse({"error": str(error)}, 503 if isinstance(error, StoreError) else 400, HEADERS)
 
 
-def as_csv(collection: Collection, request: Request) -> Response:
-    text = tables.render([table_of(_results(collection, request).hits)], "csv")
+def as_csv(backend: Backend, request: Request) -> Response:
+    text = tables.render([table_of(_results(backend, request).hits)], "csv")
     return Response(text, 200, {**HEADERS, "content-disposition": 'attachment; filename="search.csv"'}, "text/csv")
 
 
-def _results(collection: Collection, request: Request) -> SearchResults:
-    """A program waits for the index, however long that takes."""
+def _results(backend: Backend, request: Request) -> SearchResults:
+    """Search for a JSON or CSV request, which waits for the index however long that takes."""
     parameters = request.query_params
     limit = number(given(parameters, "limit"), "limit", int)
-    return collection.base.search(
+    return backend.base.search(
         **Selection.of(parameters).arguments(),
         limit=HITS_ON_PAGE if limit is None else limit,
         offset=offset_of(request),

@@ -16,7 +16,7 @@ _Number = TypeVar("_Number", int, float)
 
 
 def given(parameters: QueryParams, name: str) -> str:
-    """A parameter's last value. Forms send the fields that were left empty too, and those do not count."""
+    """A parameter's last value that is not empty, since forms send their empty fields too."""
     return next((value.strip() for value in reversed(parameters.getlist(name)) if value.strip()), "")
 
 
@@ -33,7 +33,7 @@ def number(text: str, name: str, kind: type[_Number]) -> _Number | None:
 
 @dataclass(frozen=True)
 class Selection:
-    """What was asked for, by the names of the parameters."""
+    """The search words and filters of a request, by parameter name."""
 
     values: Mapping[str, str]
 
@@ -45,7 +45,7 @@ class Selection:
         return self.values.get(name, "")
 
     def arguments(self) -> dict[str, Any]:
-        """For `KnowledgeBase.search`."""
+        """The selection as keyword arguments of `KnowledgeBase.search`."""
         return {
             "words": self["q"],
             "place": self["in"],

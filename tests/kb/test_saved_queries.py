@@ -32,6 +32,7 @@ def mined(new_base, tmp_path_factory):
         ("near", {"km": -1}, "kilometres"),
         ("near", {"km": "20km"}, "kilometres"),
         ("mentions", {"min_confidence": 80}, "from 0 to 1"),
+        ("documents", {"lat": 152}, "no parameter 'lat'"),
         ("money", {"currency": "euros"}, "ISO 4217"),
         ("within", {"place": "Zorbly"}, "no place is called 'Zorbly'"),
         ("within", {"place": ""}, "no place is called"),

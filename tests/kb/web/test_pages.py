@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from kb.search.state import locked
-from kb.web import collection, document, marking, records
+from kb.web import backend, document, highlighting, listings
 
 PAGES = ("/", "/search", "/place", "/place?id=PT", "/query")
 
@@ -129,7 +129,7 @@ def test_pages_follow_a_store_from_empty_to_mined_to_gone(base, add, get, store_
 
 
 def test_a_page_does_not_hang_while_the_index_is_built(base, add, get, store_path, monkeypatch):
-    monkeypatch.setattr(collection, "PATIENCE", 0.05)
+    monkeypatch.setattr(backend, "PATIENCE", 0.05)
     base.update_index()
     add({"url": "https://a.example/", "text": "Pottery"})
     with base.serve(workers=1) as url:
@@ -148,12 +148,12 @@ def test_the_links_of_a_long_menu_come_on_request(site, get):
 
 def test_a_huge_document_comes_in_parts(base, add, get):
     count = document.LONGEST_EXPLAINED // 8
-    links = "".join(f"<a href=/{n}>link</a> " for n in range(records.MOST_LINKS + 1))
-    claims = json.dumps({"@context": "https://schema.org", "name": [f"n{n}" for n in range(records.MOST_CLAIMS + 1)]})
+    links = "".join(f"<a href=/{n}>link</a> " for n in range(listings.MOST_LINKS + 1))
+    claims = json.dumps({"@context": "https://schema.org", "name": [f"n{n}" for n in range(listings.MOST_CLAIMS + 1)]})
     text = " ".join(f"word{n}" for n in range(count))
     add({"url": "https://a.example/", "html": f"<script type=application/ld+json>{claims}</script>{links}<p>{text}"})
     with base.serve(workers=1) as url:
-        last = len(text) // marking.PART + 1
+        last = len(text) // highlighting.PART + 1
         parts = [get(url + "/document", url="https://a.example/", part=n).text for n in (*range(1, last + 1), 10**9)]
     assert max(map(len, parts)) < 300_000
     shown = [re.findall(r"word\d+", part.partition('class="text"')[2].partition("<form")[0]) for part in parts]

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from ingest.urls import site
 from kb.output.tables import Table
 from kb.progress import Progress
+from kb.search.analysis import word_lists
 from kb.search.survey import Facts, survey
-from kb.search.words import word_lists
 from kb.stats.shares import percent, shares, top_level_domain
 from kb.store.base import Store
 from ontology.namespaces import DCTERMS, KB

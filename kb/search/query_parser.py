@@ -1,4 +1,4 @@
-"""Typed text as a query. Nothing in it is an error: what is neither a word, a quote nor a minus is a space."""
+"""Parses search text, in which only words, quotes and minus signs count, and builds its index queries."""
 
 import re
 from collections import defaultdict
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tantivy import Occur, Query
 
+from kb.search.analysis import UNSPACED_RUN, WORD, is_stop_word, spelling, stemmer
 from kb.search.schema import SCHEMA, WEIGHTS, all_of, any_of, having, stems_of
-from kb.search.words import UNSPACED_RUN, WORD, is_stop_word, spelling, stemmer
 
 MOST_WORDS = 32
 _MOST_CHARACTERS = 10_000
@@ -24,7 +24,7 @@ _SPELLING_SHARE = 0.3
 """What a word's very spelling adds to the score of its stem, so that "university" puts itself before "universe"."""
 _STOP_WORD_SHARE = 0.15
 _PAIR_SHARE = 0.3
-"""What two words add by standing side by side, as they were typed."""
+"""The proximity boost for two words that are adjacent in a document, as in the query."""
 _PAIRED_PARTS = ("title", "anchors", "main")
 
 
@@ -36,14 +36,14 @@ class Term(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wording:
+class ParsedQuery:
     wanted: tuple[Term, ...]
     excluded: tuple[Term, ...]
     is_cut: bool
     """There were more words than `MOST_WORDS`."""
 
 
-def parse(text: str) -> Wording:
+def parse(text: str) -> ParsedQuery:
     wanted: list[Term] = []
     excluded: list[Term] = []
     room = MOST_WORDS
@@ -56,11 +56,11 @@ def parse(text: str) -> Wording:
             if words := term.words[: max(0, room)]:
                 (excluded if piece["minus"] else wanted).append(Term(words, term.is_phrase))
             room -= len(term.words)
-    return Wording(tuple(dict.fromkeys(wanted)), tuple(excluded), room < 0 or len(text) > _MOST_CHARACTERS)
+    return ParsedQuery(tuple(dict.fromkeys(wanted)), tuple(excluded), room < 0 or len(text) > _MOST_CHARACTERS)
 
 
 def _terms(text: str) -> Iterator[Term]:
-    """Each word. A run of an unspaced script is each pair of its characters, wherever its words may end."""
+    """The words of a text, with character bigrams for scripts that are written without spaces."""
     for number, run in enumerate(UNSPACED_RUN.split(text)):
         if number % 2 and len(run) > 1:
             yield from (Term(pair, True) for pair in pairwise(run))
@@ -68,22 +68,22 @@ def _terms(text: str) -> Iterator[Term]:
             yield from (Term((word,)) for word in WORD.findall(run))
 
 
-class Matcher:
-    """The queries for a wording, in an index whose documents are stemmed in these languages."""
+class QueryBuilder:
+    """Builds the index queries for parsed search text, given the languages that documents are stemmed in."""
 
-    def __init__(self, wording: Wording, languages: Sequence[str]) -> None:
+    def __init__(self, parsed: ParsedQuery, languages: Sequence[str]) -> None:
         self._languages = languages
-        self._wording = wording
+        self._parsed = parsed
         stopped = {
             term: {language for language in languages if not term.is_phrase and is_stop_word(language, term.words[0])}
-            for term in wording.wanted
+            for term in parsed.wanted
         }
         # In a language where they are all stop words, as in "to be or not to be", none is.
         spared = set.intersection(*stopped.values()) if stopped else set()
         self._stopped = {term: stopping - spared for term, stopping in stopped.items()}
 
     def exclusions(self) -> list[tuple[Occur, Query]]:
-        return [(Occur.MustNot, self._matching(term)) for term in self._wording.excluded]
+        return [(Occur.MustNot, self._matching(term)) for term in self._parsed.excluded]
 
     def with_all(self) -> Query:
         """The documents that have every word, but for the stop words of their language."""
@@ -124,7 +124,7 @@ class Matcher:
         return Query.disjunction_max_query([any_of(*stemmed), spelt], _SPELLING_SHARE)
 
     def _pairs(self) -> Iterator[tuple[Occur, Query]]:
-        for first, second in pairwise(self._wording.wanted):
+        for first, second in pairwise(self._parsed.wanted):
             if not (first.is_phrase or second.is_phrase):
                 pair = [spelling(first.words[0]), spelling(second.words[0])]
                 share = _PAIR_SHARE / 2 if self._stopped[first] or self._stopped[second] else _PAIR_SHARE

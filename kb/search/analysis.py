@@ -1,4 +1,4 @@
-"""How text becomes terms. Documents, searches and snippets all go through here, so that they agree."""
+"""Text analysis: the tokenising, folding and stemming that documents, searches and snippets share."""
 
 import re
 import unicodedata
@@ -41,8 +41,8 @@ _STOP_LISTS = {
     "ru": "russian",
     "sv": "swedish",
 }
-_ENGLISH_ASKING = ("what", "which", "who", "when", "where", "why", "how", "do", "does", "did", "can", "i", "s", "from")
-"""What questions add to tantivy's English list, which is much shorter than its others."""
+_QUESTION_WORDS = ("what", "which", "who", "when", "where", "why", "how", "do", "does", "did", "can", "i", "s", "from")
+"""Question words, added to tantivy's short list of English stop words."""
 
 
 def word_lists(text: str) -> Iterator[list[str]]:
@@ -91,7 +91,7 @@ def _unaccented(word: str) -> str:
 
 
 def _stop_filter(language: str) -> tantivy.TextAnalyzer:
-    """A new one each time: an analyser has state, so threads cannot share it."""
+    """A new stop-word filter, since threads cannot share an analyser."""
     builder = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw())
     builder = builder.filter(tantivy.Filter.stopword(_STOP_LISTS[language]))
-    return builder.filter(tantivy.Filter.custom_stopword(list(_ENGLISH_ASKING) if language == "en" else [])).build()
+    return builder.filter(tantivy.Filter.custom_stopword(list(_QUESTION_WORDS) if language == "en" else [])).build()

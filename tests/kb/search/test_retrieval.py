@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kb
-from kb.search.words import WORD, spelling
+from kb.search.analysis import WORD, spelling
 
 FILLER = "<p>The weather was mild that week, and the people who live here went about their work as they always do.</p>"
 STORY = " ".join(

@@ -34,27 +34,27 @@ class _IndexFailure(StoreError):
     """The index could not be read or written."""
 
 
-class Follower:
-    """The index of one store."""
+class SyncedIndex:
+    """A store's search index, which is brought up to date before each use."""
 
     def __init__(self, location: str, folder: Path, progress: Progress | None) -> None:
         self._location = location if is_remote(location) else str(Path(location).absolute())
         self._folder = folder.absolute()
         self._progress = progress or (lambda line: None)
 
-    def ask(self, question: Callable[[OpenIndex], T], *, rebuild: bool = False) -> T:
-        """The answer of an index that has every commit made before the call. One that fails is built anew, once."""
+    def use(self, action: Callable[[OpenIndex], T], *, rebuild: bool = False) -> T:
+        """Call `action` on an up-to-date index, rebuilding it once if it fails."""
         try:
-            with self._failing():
-                return question(self._current(rebuild=rebuild))
+            with self._tantivy_errors():
+                return action(self._current(rebuild=rebuild))
         except _IndexFailure as failure:
             _log.warning("the search index failed, and is built anew: %s", failure.__cause__)
-        with self._failing():
-            return question(self._current(rebuild=True))
+        with self._tantivy_errors():
+            return action(self._current(rebuild=True))
 
     @contextmanager
-    def _failing(self) -> Iterator[None]:
-        """tantivy raises ValueError whatever went wrong, or panics, with an error whose class cannot be imported."""
+    def _tantivy_errors(self) -> Iterator[None]:
+        """Turn tantivy's ValueErrors and panics, whose class cannot be imported, into `_IndexFailure`."""
         try:
             yield
         except BaseException as error:
@@ -65,11 +65,11 @@ class Follower:
     def _current(self, *, rebuild: bool) -> OpenIndex:
         asked_at, version = time.time(), store_version(self._location)
 
-        def serves(state: State) -> bool:
-            """During an ingest the store moves on while this call waits, and another's update is enough for it."""
+        def is_current(state: State) -> bool:
+            """Whether the index matches the store, or at least was updated after this call began."""
             return not rebuild and (state.version == version or asked_at < state.compared_at < time.time())
 
-        if (index := _open.get(self._folder)) and serves(index.state) and index.state.is_intact():
+        if (index := _open.get(self._folder)) and is_current(index.state) and index.state.is_intact():
             return index
         nearest = next(path for path in (self._folder, *self._folder.parents) if path.exists())
         is_writable = os.access(nearest, os.W_OK)
@@ -78,7 +78,7 @@ class Follower:
         self._folder.mkdir(parents=True, exist_ok=True)
         with locked(self._folder, lambda: self._progress("waiting for another search to update the index")):
             state = read_state(self._folder)
-            if not (state and serves(state)):
+            if not (state and is_current(state)):
                 if not is_writable:
                     raise self._read_only()
                 drop_indexes(self._folder, besides=state.path if state else None)

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from tantivy import DocAddress, Occur, Query, Searcher
 
 from kb.results.search import Hit, SearchResults
-from kb.search.counting import count
-from kb.search.filters import Filters, select
+from kb.search.facets import count
+from kb.search.filters import Filters, filter_queries
 from kb.search.index import OpenIndex
-from kb.search.record import Record
+from kb.search.query_parser import MOST_WORDS, ParsedQuery, QueryBuilder, parse
+from kb.search.record import StoredFields
 from kb.search.schema import all_of
 from kb.search.snippets import snippet
-from kb.search.wording import MOST_WORDS, Matcher, Wording, parse
 from ontology.errors import Error
 
 MOST_HITS = 1000
@@ -20,12 +20,12 @@ MOST_HITS = 1000
 
 class _Ranked(NamedTuple):
     score: float
-    """Or in a search without words, the value of the field `order`."""
+    """The BM25 score, or in a search without words the value of the field `order`."""
     address: DocAddress
     copies: int = 0
 
 
-def check_page(limit: int, offset: int) -> None:
+def check_paging(limit: int, offset: int) -> None:
     if not 0 <= limit <= MOST_HITS:
         raise Error(f"a search gives from 0 to {MOST_HITS:,} hits at a time, not {limit}: ask for more with an offset")
     if offset < 0:
@@ -35,27 +35,27 @@ def check_page(limit: int, offset: int) -> None:
 def find(
     index: OpenIndex, text: str, filters: Filters, *, limit: int, offset: int, copies: bool, counts: bool
 ) -> SearchResults:
-    wording, selection = parse(text), select(index, filters)
-    matcher, notes = Matcher(wording, index.values("stemming")), selection.notes
-    conditions = [*((Occur.Must, query) for query in selection.queries), *matcher.exclusions()]
-    if wording.is_cut:
+    parsed, chosen = parse(text), filter_queries(index, filters)
+    builder, notes = QueryBuilder(parsed, index.values("stemming")), chosen.notes
+    conditions = [*((Occur.Must, query) for query in chosen.queries), *builder.exclusions()]
+    if parsed.is_cut:
         notes.append(f"Only the first {MOST_WORDS} words were searched for.")
 
     def ranked(words: Query) -> tuple[Query, int, list[_Ranked]]:
         query = Query.boolean_query([(Occur.Must, words), *conditions])
-        order = {"weight_by_field": "weight"} if wording.wanted else {"order_by_field": "order"}
+        order = {"weight_by_field": "weight"} if parsed.wanted else {"order_by_field": "order"}
         return query, *(_top if copies else _collapsed)(index.searcher, query, offset + limit, order)
 
-    if wording.wanted:
-        query, total, best = ranked(matcher.with_all())
-        if not total and (most := matcher.with_most()):
+    if parsed.wanted:
+        query, total, best = ranked(builder.with_all())
+        if not total and (most := builder.with_most()):
             query, total, best = ranked(most)
             notes += ["No document has all of the words. These have most of them."] if total else []
     else:
         # Text without a word, such as "???", was meant to find something, and finds nothing.
-        query, total, best = ranked(Query.empty_query() if text.strip() and not wording.excluded else Query.all_query())
-    hits = tuple(_hit(index, found, wording) for found in best[offset : offset + limit])
-    return SearchResults(total, hits, selection.place, tuple(notes), count(index, query) if counts else None)
+        query, total, best = ranked(Query.empty_query() if text.strip() and not parsed.excluded else Query.all_query())
+    hits = tuple(_hit(index, found, parsed) for found in best[offset : offset + limit])
+    return SearchResults(total, hits, chosen.place, tuple(notes), count(index, query) if counts else None)
 
 
 def _top(searcher: Searcher, query: Query, most: int, order: dict[str, Any]) -> tuple[int, list[_Ranked]]:
@@ -65,7 +65,7 @@ def _top(searcher: Searcher, query: Query, most: int, order: dict[str, Any]) -> 
 
 
 def _collapsed(searcher: Searcher, query: Query, most: int, order: dict[str, Any]) -> tuple[int, list[_Ranked]]:
-    """As `_top`, with each cluster of copies as its best document. Of equals, that is the original."""
+    """As `_top`, with each cluster of copies collapsed to its best hit, or in a tie to the original."""
     has_copies = Query.const_score_query(Query.exists_query("cluster"), 0)
     total, best = _top(searcher, Query.boolean_query([(Occur.Must, query), (Occur.MustNot, has_copies)]), most, order)
     hits = searcher.search(all_of(query, has_copies), max(1, searcher.num_docs), count=False, **order).hits
@@ -78,13 +78,13 @@ def _collapsed(searcher: Searcher, query: Query, most: int, order: dict[str, Any
     return total + len(sizes), sorted(best, key=lambda found: -found.score)
 
 
-def _hit(index: OpenIndex, found: _Ranked, wording: Wording) -> Hit:
-    record = Record.at(index.searcher, found.address)
+def _hit(index: OpenIndex, found: _Ranked, parsed: ParsedQuery) -> Hit:
+    record = StoredFields.at(index.searcher, found.address)
     return Hit(
         url=record.url,
         title=record.title,
-        snippet=snippet(record, wording.wanted),
-        score=round(found.score, 4) if wording.wanted else 0.0,
+        snippet=snippet(record, parsed.wanted),
+        score=round(found.score, 4) if parsed.wanted else 0.0,
         language=record.language,
         media_type=record.media_type,
         site=record.site,

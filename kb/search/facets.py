@@ -1,4 +1,4 @@
-"""The numbers of matching documents by place, language, type, year and site."""
+"""Facets: the numbers of matching documents by place, language, type, year and site."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from ontology.place import Place
 _MOST = {"country": 1000, "region": 200, "scope": 200, "language": 1000, "type": 1000, "year": 10_000}
 _MOST_SITES = 50
 _MOST_IN_SEGMENT = 60_000
-"""tantivy takes each segment's commonest values and adds them up, which is exact only if it takes them all."""
+"""The values counted in each segment: tantivy's totals are exact only if this covers them all."""
 
 
 def count(index: OpenIndex, query: Query) -> Counts:

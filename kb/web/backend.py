@@ -1,4 +1,4 @@
-"""The knowledge base as the pages read it."""
+"""The web pages' access to the store and the search index."""
 
 import threading
 from concurrent.futures import Future, wait
@@ -17,11 +17,11 @@ PATIENCE = 5.0
 
 
 class StillIndexing(Exception):
-    """The search index is far behind the store. The argument is its last line of progress."""
+    """Raised with the last line of progress while the search index is far behind the store."""
 
 
 class _Search:
-    """Runs in a thread that does not keep the server from stopping."""
+    """One search, run in a daemon thread so that it never keeps the server from stopping."""
 
     def __init__(self, base: "KnowledgeBase", arguments: dict[str, Any]) -> None:
         self.results: Future[SearchResults] = Future()
@@ -35,7 +35,7 @@ class _Search:
             self.results.set_exception(error)
 
 
-class Collection:
+class Backend:
     """Searches that do not leave a browser waiting while the index is built, and readers of the newest commit."""
 
     def __init__(self, base: "KnowledgeBase") -> None:
@@ -51,7 +51,7 @@ class Collection:
             return "geo" in registered_miners(store)
 
     def search(self, **arguments: Any) -> SearchResults:
-        """A search that a page gives up on goes on building the index, and later pages wait for it to end."""
+        """Search, or raise `StillIndexing` while the index goes on being built in the background."""
         if self._lagging:
             self._wait_for(self._lagging)
         search = _Search(self.base, arguments)

@@ -1,4 +1,4 @@
-"""One part of a document's text, as lines with their mentions marked."""
+"""One part of a document's text, as lines with their mentions highlighted."""
 
 import re
 from bisect import bisect_right
@@ -8,24 +8,20 @@ from itertools import groupby
 
 from ingest.markup import Markup, Span
 from kb.store.base import Store, on_graph
-from kb.web.records import nodes
+from kb.web.listings import nodes
 from kb.web.rendering import label_of
 from ontology.namespaces import GRAPH, KB
+from ontology.rq import rq
 from ontology.values import IRI, Row
 
 PART = 40_000
 """Code points of text on one page."""
 
 _LINE = re.compile(r"[^\n]+")
-_TEXT = """SELECT ?text ?markup { GRAPH graph:parser { VALUES ?doc {}
-    ?doc kb:text ?text OPTIONAL { ?doc kb:markup ?markup } } }"""
-_MENTIONS = """SELECT ?node ?property ?value {{ GRAPH ?graph {{ VALUES ?doc {{}}
-    {{ ?doc kb:mention ?node . ?node nif:beginIndex ?start FILTER(?start >= {:d} && ?start < {:d}) }}
-    ?node ?property ?value }} }}"""
 
 
 @dataclass(frozen=True)
-class Mark:
+class Highlight:
     start: int
     end: int
     kind: str
@@ -36,7 +32,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Line:
-    pieces: list[tuple[str, Mark | None]]
+    pieces: list[tuple[str, Highlight | None]]
     is_heading: bool
     is_main: bool
 
@@ -46,21 +42,22 @@ class Passage:
     """Runs of lines, each with whether it is main content."""
 
     runs: list[tuple[bool, list[Line]]]
-    marks: list[Mark]
+    marks: list[Highlight]
     part: int
     parts: int
     length: int
-    """Of the whole text."""
+    """The length of the whole text."""
 
 
 def passage(store: Store, document: IRI, part: int) -> Passage:
-    """The part with this number, from 1, or the nearest that there is."""
-    found = next(store.select(_TEXT, doc=[document]), {})
+    """One part of a document's text, numbered from 1; a number out of range gives the nearest part."""
+    found = next(store.select(rq(__file__, "sparql/text"), doc=[document]), {})
     text, markup = found.get("text", ""), Markup.decode(found.get("markup", ""))
     parts = max(1, -(-len(text) // PART))
     part = min(max(part, 1), parts)
     start, end = (_cut(text, number * PART) for number in (part - 1, part))
-    queries = (on_graph(_MENTIONS.format(start, end), GRAPH + miner) for miner in ("entities", "places"))
+    mentions = rq(__file__, "sparql/mentions").replace("?first", str(start)).replace("?last", str(end))
+    queries = (on_graph(mentions, GRAPH + miner) for miner in ("entities", "places"))
     marks = [_mark(row) for query in queries for row in nodes(store.select(query, doc=[document])).values()]
     runs = groupby(lines(text, (start, end), markup, marks), key=lambda line: line.is_main)
     return Passage([(is_main, list(run)) for is_main, run in runs], marks, part, parts, len(text))
@@ -74,17 +71,17 @@ def _cut(text: str, offset: int) -> int:
     return text.rfind("\n", near, offset) + 1 or text.rfind(" ", near, offset) + 1 or offset
 
 
-def _mark(row: Row) -> Mark:
+def _mark(row: Row) -> Highlight:
     kind = row["type"].removeprefix(KB).removesuffix("Mention").lower().replace("organization", "organisation")
     place = row.get("taIdentRef")
     values = (str(row[name]) for name in ("time", "amount", "currency", "unit") if name in row)
-    return Mark(row["beginIndex"], row["endIndex"], kind, label_of(place) if place else " ".join(values), place)
+    return Highlight(row["beginIndex"], row["endIndex"], kind, label_of(place) if place else " ".join(values), place)
 
 
-def lines(text: str, window: Span, markup: Markup, marks: Sequence[Mark]) -> Iterator[Line]:
-    """Where mentions overlap, as a town does in a university's name, the shorter one shows."""
+def lines(text: str, window: Span, markup: Markup, marks: Sequence[Highlight]) -> Iterator[Line]:
+    """The lines of a window of text, split at mentions; where two overlap, the shorter is highlighted."""
     first, last = window
-    owners: list[Mark | None] = [None] * (last - first)
+    owners: list[Highlight | None] = [None] * (last - first)
     for mark in sorted(marks, key=lambda mark: mark.start - mark.end):
         start, end = max(mark.start, first), min(mark.end, last)
         if start < end:

@@ -1,4 +1,4 @@
-"""What stands before every route: the checks of its head, and the answer to a refused request."""
+"""Middleware that checks a request's size and Host header, and the response to a refused request."""
 
 import asyncio
 import re
