@@ -13,7 +13,7 @@ from ontology.values import IRI, Row
 _DOCUMENTS_AT_ONCE = 200
 _PLACE_COLUMNS = ("place", "name", "kind", "country", "region", "latitude", "longitude")
 _LAYOUTS = {
-    "geo": ("sparql/scopes", ("document", "title", "issued", *_PLACE_COLUMNS, "confidence")),
+    "geo": ("sparql/scopes", ("document", "title", "issued", *_PLACE_COLUMNS, "confidence", "basis")),
     "places": ("sparql/mentions", ("document", "start", "end", "text", "demonym", *_PLACE_COLUMNS, "confidence")),
 }
 """By graph, the query and the columns."""

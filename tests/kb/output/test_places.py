@@ -52,3 +52,9 @@ def test_a_title_stays_text_in_a_spreadsheet(web):
 def test_only_scopes_and_mentions_are_places(web):
     with pytest.raises(kb.Error, match="geo"):
         exported(web, "parser", "geojson")
+
+
+def test_a_scope_comes_with_its_basis(web):
+    [row] = csv.DictReader(io.StringIO(exported(web, "geo", "csv")))
+    assert row["basis"] == "text"
+    assert [row.get("basis") for row in web.query("scopes")] == [None, "text"]
