@@ -55,7 +55,7 @@ def sparql_of_miner(miner: type[Miner]) -> dict[str, str]:
     named = {"": miner.reads} if isinstance(miner.reads, str) else miner.reads
     texts = {f"reads {name}".strip(): query for name, query in named.items() if query}
     if (module := Path(inspect.getfile(miner))).name == "__init__.py":
-        files = {f"also {path.name}": path.read_text(encoding="utf-8") for path in sorted(module.parent.glob("*.rq"))}
+        files = {f"file {path.name}": path.read_text(encoding="utf-8") for path in sorted(module.parent.glob("*.rq"))}
         texts |= {name: text for name, text in files.items() if text not in (*texts.values(), miner.writes)}
     texts["writes"] = as_construct(miner.writes)
     return {role: dedent(text).strip() for role, text in texts.items()}

@@ -129,4 +129,4 @@ def test_a_miners_sparql_is_shown_without_a_store(tmp_path):
     found = kb.KnowledgeBase(tmp_path / "none").miner_sparql("places")
     assert "kb:text" in found["reads text"]
     assert "CONSTRUCT" in found["writes"]
-    assert "kb:userPlace" in found["also user_places.rq"]
+    assert "kb:userPlace" in found["file user_places.rq"]

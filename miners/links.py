@@ -1,5 +1,0 @@
-"""Moved to `miners.shared.links`."""
-
-from miners.shared.links import routes
-
-__all__ = ["routes"]
