@@ -20,23 +20,23 @@ class Choice(NamedTuple):
 
 def choices(history: History, originals: Mapping[IRI, list[Record]]) -> list[Choice]:
     """The revisits that rank as high as a URL's description, and content that was wrongly passed over, best first."""
-    source = history.description.source if history.description else None
-    has_void = any(record.is_void for record in history.records.values())
-    found = []
-    for record in history.records.values():
-        if record.is_void:
-            continue
-        if copies := originals.get(record.iri):
-            content = record._replace(digest=copies[0].digest, flaw=copies[0].flaw, original=copies[0].iri)
-            found.append(Choice(content, copies))
-        elif (
-            record.kind == "content"
-            and source
-            and record.rank > source.rank
-            and (has_void or record.grade > source.grade)
-        ):
-            found.append(Choice(record, [record]))
-    found = [choice for choice in found if source is None or choice.record.rank >= source.rank]
+    records = [record for record in history.records.values() if not record.is_void]
+    found = [
+        Choice(record._replace(digest=copies[0].digest, flaw=copies[0].flaw, original=copies[0].iri), copies)
+        for record in records
+        if (copies := originals.get(record.iri))
+    ]
+    if history.description:
+        source = history.description.source
+        # A revisit that does not name its original is of the capture before it, which may have come only now.
+        is_stale = any(one.iri == source.iri and one.rank != source.rank for one, _ in found)
+        is_doubtful = is_stale or len(records) < len(history.records)
+        found += [
+            Choice(record, [record])
+            for record in records
+            if record.kind == "content" and record.iri != source.iri and (is_doubtful or record.grade > source.grade)
+        ]
+        found = [choice for choice in found if is_stale or choice.record.rank >= source.rank]
     return sorted(found, key=lambda choice: (choice.record.rank, choice.record.iri), reverse=True)
 
 

@@ -163,10 +163,8 @@ def _originals(revisit: Record, index: dict[tuple[object, ...], list[Record]]) -
     references = _references(revisit)
     matches = {record.iri: record for key in references for record in index.get(key, ())}
     if not references:  # as a bare 304, it says only that nothing has changed
-        earlier = (
-            one for one in index.get(("url", revisit.refers_to.url or revisit.url), ()) if one.time < revisit.time
-        )
-        matches = {record.iri: record for record in earlier}
+        own = index.get(("url", revisit.refers_to.url or revisit.url), ())
+        matches = {one.iri: one for one in own if one.time < revisit.time and (one.archive or one.payload_digest)}
     if not matches:
         return []
 

@@ -19,7 +19,8 @@ _BATCH = 1000
 
 _DOCUMENTS = "SELECT * { GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"
 _HEADERS = """
-SELECT * { VALUES ?doc {} GRAPH graph:captures { ?doc kb:sourceCapture ?capture . ?capture kb:servedType ?header } }"""
+SELECT * { VALUES ?doc {}
+    GRAPH graph:captures { ?doc kb:sourceCapture|kb:originalCapture ?capture . ?capture kb:servedType ?header } }"""
 _REFERRED = "SELECT * { VALUES ?doc {} VALUES ?refers {} FILTER EXISTS { GRAPH graph:parser { ?from ?refers ?doc } } }"
 _LINKS = """
 SELECT ?doc (COUNT(*) AS ?links) { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:references ?to } } GROUP BY ?doc"""

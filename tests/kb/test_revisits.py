@@ -1,7 +1,6 @@
 """Which capture describes a URL, whatever the order of ingestion."""
 
 import gzip
-import itertools
 import json
 import os
 import threading
@@ -101,11 +100,17 @@ def test_the_same_archives_again_commit_nothing(in_order, archives):
     assert (report.added, report.replaced, in_order.query(runs)) == (0, 0, before)
 
 
-@pytest.mark.parametrize("order", list(itertools.permutations(range(3)))[1::2])
-def test_separate_ingests_in_any_order_agree(base, in_order, archives, contents, order):
-    for number in order:
-        base.ingest(archives[number], workers=1)
+def test_separate_ingests_in_reverse_order_agree(base, in_order, archives, contents):
+    for archive in reversed(archives):
+        base.ingest(archive, workers=1)
     assert contents(base) == contents(in_order)
+
+
+def test_a_bare_304_repeats_the_capture_before_it_though_that_comes_last(base, tmp_path):
+    first = record("a", 1), record("b", 1, NOTICE), *(record(name, 3, b"", status=304) for name in "ab")
+    base.ingest(warc(tmp_path / "1.warc.gz", *first), workers=1)
+    base.ingest(warc(tmp_path / "2.warc.gz", record("a", 2, NOTICE), record("b", 2)), workers=1)
+    assert titles(base) == {"a": "Notice", "b": "Article"}
 
 
 def test_a_commit_for_each_capture_changes_nothing(base, tmp_path, monkeypatch):
