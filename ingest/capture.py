@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
 from typing import Literal, NamedTuple
@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple
 _MONTH = re.compile(r"(\d{4})(?:-(\d\d))?")
 _TIMESTAMP = re.compile(r"((?:19|20)\d{6})(\d\d|\d{4}|\d{6}(?:\d{3})?)")
 _LEAP_SECOND = re.compile(r"(?<=:59):60")
+_AHEAD = timedelta(hours=14)
+"""A local time that names no zone is read as UTC, and may be this far ahead of it."""
 
 
 def read_time(text: str) -> datetime:
@@ -23,6 +25,11 @@ def read_time(text: str) -> datetime:
         raise ValueError(f"{text} is no timestamp")
     time = datetime.fromisoformat(_LEAP_SECOND.sub(":59", text.upper()))
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def is_future(time: datetime) -> bool:
+    """Whether a time has not yet come anywhere."""
+    return time > datetime.now(UTC) + _AHEAD
 
 
 class Reference(NamedTuple):

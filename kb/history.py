@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import NamedTuple
 
-from ingest.capture import Capture, Reference
+from ingest.capture import Capture, Reference, is_future
 from ingest.urls import canonical
 from kb.store.base import Store
 from ontology.namespaces import CAPTURES_GRAPH, KB, OWN, RDF
@@ -16,14 +16,7 @@ from ontology.values import IRI, Row, digest, nquads
 _CAPTURES = rq(__file__, "captures")
 _DESCRIPTIONS = rq(__file__, "descriptions")
 _REDIRECTS = "SELECT * { VALUES ?url {} GRAPH graph:parser { ?url kb:redirectsTo ?target } }"
-_AHEAD = timedelta(hours=14)
-"""A local time that names no zone is read as UTC, and may be this far ahead of it."""
 _VOID, _EMPTY, _EXTRACTED, _TRUNCATED, WHOLE = range(5)
-
-
-def is_future(time: datetime) -> bool:
-    """Whether a time has not yet come anywhere."""
-    return time > datetime.now(UTC) + _AHEAD
 
 
 class Record(NamedTuple):

@@ -10,11 +10,11 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from ingest import parser
-from ingest.capture import Capture, Unreadable
+from ingest.capture import Capture, Unreadable, is_future
 from ingest.limits import Limits
 from ingest.not_found import judged
 from ingest.urls import canonical, printable, without_credentials
-from kb.history import Description, History, Record, corrections, is_future, new_record, read_histories, record_nquads
+from kb.history import Description, History, Record, corrections, new_record, read_histories, record_nquads
 from kb.maintenance.removal import remove
 from kb.pace import Pace
 from kb.parsing import Parsed, ParseJob

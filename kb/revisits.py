@@ -19,7 +19,7 @@ from ontology.values import IRI
 
 _ANY_REVISIT = 'SELECT * { GRAPH graph:captures { ?capture kb:captureKind "revisit" } } LIMIT 1'
 _URLS = """SELECT DISTINCT ?url { VALUES ?value {}
-    GRAPH graph:captures { ?capture kb:PROPERTY ?value ; kb:captureKind "KIND" ; kb:captureOf ?url } }"""
+    GRAPH graph:captures { ?capture ?property ?value ; kb:captureKind "KIND" ; kb:captureOf ?url } }"""
 _VALUES_IN_QUERY = 500
 
 
@@ -35,7 +35,7 @@ def urls_with_revisits_of(store: Store, records: Sequence[Record]) -> set[IRI]:
 
 
 def _urls(store: Store, kind: str, name: str, values: Iterable[str | None]) -> set[IRI]:
-    query, wanted = _URLS.replace("PROPERTY", name).replace("KIND", kind), list(set(filter(None, values)))
+    query, wanted = _URLS.replace("?property", f"kb:{name}").replace("KIND", kind), list(set(filter(None, values)))
     return {
         row["url"]
         for start in range(0, len(wanted), _VALUES_IN_QUERY)
