@@ -8,7 +8,7 @@ from typing import Any
 from kb.mining.template import apply_template, in_graph
 from kb.store import open_reader
 from kb.store.base import Store
-from kb.workers import as_document_error
+from kb.workers.child import as_document_error
 from miners.base import Miner
 from ontology.errors import DocumentError, QueryError
 from ontology.namespaces import GRAPH

@@ -11,10 +11,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kb import web
+from kb.server.dispatch import Dispatcher
 from kb.server.graph_store import graph_store
 from kb.server.jobs import Refusal
 from kb.server.middleware import HeadLimit, HostGuard, Refused
-from kb.server.pool import Pool
 from kb.server.protocol import sparql
 from kb.server.settings import Settings
 
@@ -26,10 +26,10 @@ _METHODS = ["GET", "HEAD", "POST", "PUT", "DELETE"]
 
 def make_app(base: "KnowledgeBase", location: str, settings: Settings, *, on_loopback: bool) -> Starlette:
     """The SPARQL endpoint, the graph store and the web pages of a knowledge base."""
-    pool = Pool(location, settings)
+    dispatcher = Dispatcher(location, settings)
     routes = [
-        *(Route(path, partial(sparql, pool), methods=["GET", "POST"]) for path in ("/sparql", "/sparql/")),
-        *(Route(path, partial(graph_store, pool), methods=_METHODS) for path in ("/store", "/store/{name:path}")),
+        *(Route(path, partial(sparql, dispatcher), methods=["GET", "POST"]) for path in ("/sparql", "/sparql/")),
+        *(Route(path, partial(graph_store, dispatcher), methods=_METHODS) for path in ("/store", "/store/{name:path}")),
         *web.routes(base),
     ]
     middleware = [Middleware(HeadLimit)]
@@ -46,7 +46,7 @@ def make_app(base: "KnowledgeBase", location: str, settings: Settings, *, on_loo
             )
         )
     return Starlette(
-        routes=routes, middleware=middleware, exception_handlers={Refusal: _refuse}, lifespan=pool.lifespan
+        routes=routes, middleware=middleware, exception_handlers={Refusal: _refuse}, lifespan=dispatcher.lifespan
     )
 
 

@@ -5,18 +5,18 @@ from uuid import uuid4
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kb.server.dispatch import Dispatcher
 from kb.server.jobs import DropGraph, ReadGraph, Refusal, WriteGraph
-from kb.server.pool import Pool
 from kb.server.relay import Relay
 from kb.server.requests import MAX_WRITE_BYTES, accepted, address, parameters, read_body, require_token
 from ontology.namespaces import USER_GRAPH
 
 
-async def graph_store(pool: Pool, request: Request) -> Response:
+async def graph_store(dispatcher: Dispatcher, request: Request) -> Response:
     """Read, replace, add to or delete one graph."""
     is_read = request.method in ("GET", "HEAD")
     if not is_read:
-        require_token(request, pool.settings.token)
+        require_token(request, dispatcher.settings.token)
     graph = _named_graph(request)
     headers = {}
     if graph is None:
@@ -24,13 +24,13 @@ async def graph_store(pool: Pool, request: Request) -> Response:
             raise Refusal(400, "name a graph, as /store?graph=IRI or /store?default")
         graph = headers["location"] = f"{address(request).rstrip('/')}/{uuid4()}"
     if is_read:
-        return Relay(pool, ReadGraph(graph, accepted(request), headers_only=request.method == "HEAD"))
+        return Relay(dispatcher, ReadGraph(graph, accepted(request), headers_only=request.method == "HEAD"))
     if request.method == "DELETE":
-        return Relay(pool, DropGraph(graph))
+        return Relay(dispatcher, DropGraph(graph))
     body = await read_body(request, MAX_WRITE_BYTES)
     content_type = request.headers.get("content-type", "")
     base_iri = address(request) if graph == USER_GRAPH else graph
-    return Relay(pool, WriteGraph(graph, content_type, body, base_iri, replace=request.method == "PUT"), headers)
+    return Relay(dispatcher, WriteGraph(graph, content_type, body, base_iri, replace=request.method == "PUT"), headers)
 
 
 def _named_graph(request: Request) -> str | None:

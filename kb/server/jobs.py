@@ -1,14 +1,12 @@
-"""What the server asks of a worker, what the worker replies, and how both travel between them."""
+"""What the server asks of a worker, and what the worker replies."""
 
-import pickle
-import struct
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-LENGTH = struct.Struct("!I")
+from ontology.errors import Error
 
 
-class Refusal(Exception):
+class Refusal(Error):
     """A request that is not carried out, with its HTTP status and the reason."""
 
     def __init__(self, status: int, reason: str) -> None:
@@ -76,16 +74,6 @@ class Head(NamedTuple):
     media_type: str | None = None
 
 
-class Chunk(NamedTuple):
-    """A piece of the body. The last one ends the job, as does a `Refusal` at any time."""
-
-    data: bytes
-    is_last: bool
-
-
-Reply = Head | Chunk | Refusal
-
-
 class Output(Protocol):
     """Where a job's replies go."""
 
@@ -94,9 +82,3 @@ class Output(Protocol):
     def write(self, data: bytes) -> int: ...
 
     def flush(self) -> None: ...
-
-
-def frame(message: object) -> bytes:
-    """A message as it is sent: its length, then its pickle."""
-    data = pickle.dumps(message)
-    return LENGTH.pack(len(data)) + data

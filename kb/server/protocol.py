@@ -6,8 +6,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kb.server.description import describe_service
+from kb.server.dispatch import Dispatcher
 from kb.server.jobs import Dataset, Query, Refusal, Update
-from kb.server.pool import Pool
 from kb.server.relay import Relay
 from kb.server.requests import (
     MAX_QUERY_BYTES,
@@ -26,25 +26,25 @@ _DIRECT = {"application/sparql-query": "query", "application/sparql-update": "up
 _CHARSET = re.compile(r"charset=\"?([^\s\";]*)")
 
 
-async def sparql(pool: Pool, request: Request) -> Response:
+async def sparql(dispatcher: Dispatcher, request: Request) -> Response:
     """Answer a query, carry out an update, or with neither describe the service."""
-    token = pool.settings.token
+    token = dispatcher.settings.token
     is_post = request.method == "POST"
     given = await _posted(request, token) if is_post else parameters(request.scope["query_string"])
     queries, updates = given["query"], given["update"]
     if not queries and not updates and not is_post:
-        return describe_service(address(request), accepted(request), pool.settings)
+        return describe_service(address(request), accepted(request), dispatcher.settings)
     if len(queries) + len(updates) != 1:
         raise Refusal(400, "a request must have exactly one query or one update")
     if queries:
         dataset = _dataset(given["default-graph-uri"], given["named-graph-uri"])
         claims = any(value.lower() not in ("false", "0") for value in given["claims"])
-        return Relay(pool, Query(queries[0], address(request), accepted(request), dataset, claims))
+        return Relay(dispatcher, Query(queries[0], address(request), accepted(request), dataset, claims))
     if not is_post:
         raise Refusal(400, "an update must be sent by POST")
     require_token(request, token)
     dataset = _dataset(given["using-graph-uri"], given["using-named-graph-uri"])
-    return Relay(pool, Update(updates[0], address(request), dataset))
+    return Relay(dispatcher, Update(updates[0], address(request), dataset))
 
 
 async def _posted(request: Request, token: str | None) -> Parameters:

@@ -10,8 +10,9 @@ from contextlib import suppress
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
-from kb.server.jobs import Chunk, Head, Job, Refusal
-from kb.server.pool import Pool, Worker
+from kb.server.dispatch import Dispatcher
+from kb.server.jobs import Head, Job, Refusal
+from kb.workers.pool import Worker
 
 GRACE = 0.05
 """Seconds for which the status waits after the first row, so that a small result goes out whole, with its length."""
@@ -24,8 +25,8 @@ logger = logging.getLogger("kb.server")
 class Relay(Response):
     """A response that runs its job in a worker and streams the result."""
 
-    def __init__(self, pool: Pool, job: Job, headers: Mapping[str, str] | None = None) -> None:
-        self._pool, self._job = pool, job
+    def __init__(self, dispatcher: Dispatcher, job: Job, headers: Mapping[str, str] | None = None) -> None:
+        self._dispatcher, self._job = dispatcher, job
         self._given_headers = {"vary": "Accept", **(headers or {})}
         self._has_started = False
         self._is_abandoned = False
@@ -33,10 +34,10 @@ class Relay(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["body_was_read"] = True
-        timeout = self._pool.settings.timeout
+        timeout = self._dispatcher.settings.timeout
         try:
             # The wait for a worker has a time limit of its own, so that a runaway does not use up another's time.
-            async with asyncio.timeout(2 * timeout + 30) as deadline, self._pool.running(self._job) as worker:
+            async with asyncio.timeout(2 * timeout + 30) as deadline, self._dispatcher.running(self._job) as worker:
                 loop = asyncio.get_running_loop()
                 deadline.reschedule(loop.time() + timeout)
 
@@ -64,25 +65,21 @@ class Relay(Response):
         logger.warning("a result was cut short: %s", refusal.reason)
 
     async def _relay(self, worker: Worker, scope: Scope, send: Send) -> None:
-        head = await worker.reply()
-        if isinstance(head, Refusal):
-            raise head
-        assert isinstance(head, Head)
-        try:
+        head: Head = await worker.reply()
+        chunk = b""
+        with suppress(TimeoutError):
             async with asyncio.timeout(GRACE):
-                chunk = await _next_chunk(worker)
-        except TimeoutError:
-            chunk = Chunk(b"", is_last=False)
-        response = Response(chunk.data, head.status, self._given_headers, head.media_type)
-        if not chunk.is_last or scope["method"] == "HEAD":
+                chunk = await worker.reply()
+        response = Response(chunk, head.status, self._given_headers, head.media_type)
+        if worker.is_busy or scope["method"] == "HEAD":
             del response.headers["content-length"]
         self._has_started = True
         await self._send(send, {"type": "http.response.start", "status": head.status, "headers": response.raw_headers})
         while True:
-            await self._send(send, {"type": "http.response.body", "body": chunk.data, "more_body": not chunk.is_last})
-            if chunk.is_last:
+            await self._send(send, {"type": "http.response.body", "body": chunk, "more_body": worker.is_busy})
+            if not worker.is_busy:
                 return
-            chunk = await _next_chunk(worker)
+            chunk = await worker.reply()
 
     async def _send(self, send: Send, message: Message) -> None:
         self._sending_since = time.monotonic()
@@ -91,7 +88,7 @@ class Relay(Response):
 
     async def _stop_if_abandoned(self, receive: Receive, deadline: asyncio.Timeout) -> None:
         """End the job when its client hangs up, or has stopped reading while another request waits."""
-        while not (self._pool.waiting and time.monotonic() - self._sending_since > STALL):
+        while not (self._dispatcher.pool.waiting and time.monotonic() - self._sending_since > STALL):
             with suppress(TimeoutError):
                 async with asyncio.timeout(STALL / 8):
                     if (await receive())["type"] == "http.disconnect":
@@ -101,11 +98,3 @@ class Relay(Response):
         self._is_abandoned = True
         if not deadline.expired():
             deadline.reschedule(0)
-
-
-async def _next_chunk(worker: Worker) -> Chunk:
-    reply = await worker.reply()
-    if isinstance(reply, Refusal):
-        raise reply
-    assert isinstance(reply, Chunk)
-    return reply

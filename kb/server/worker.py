@@ -1,108 +1,59 @@
-"""A worker process: it caps its own memory, then does the jobs that arrive on the socket named by its argument."""
+"""The server's job for a worker process: it answers requests from a snapshot that it keeps open."""
 
-import os
-import pickle
 import resource
-import select
-import signal
-import socket
-import sys
-import threading
-from contextlib import suppress
-from typing import Any
+from collections.abc import Collection
 
-from kb.server.jobs import LENGTH, Chunk, Head, Refusal, frame, out_of_memory
+from kb.server.jobs import Head, Job, Refusal, out_of_memory
 from kb.server.session import Session
+from kb.workers.child import emit
 from ontology.errors import QueryError, StoreError
 
-IDLE_SECONDS = 2
-"""How often an idle worker checks that it is not keeping an old snapshot on the disk."""
 _CHUNK_BYTES = 1 << 16
 
 
-class Channel:
-    """The socket to the server, and a file for the body of a reply."""
+class Responder:
+    """Emits a `Head` and pieces of the body, and returns the last piece."""
 
-    def __init__(self, connection: socket.socket) -> None:
-        self._socket = connection
+    def __init__(self, location: str, allowed_hosts: Collection[str], memory: int) -> None:
+        self._session = Session(location, allowed_hosts)
+        self._memory = memory
         self._body = bytearray()
 
-    def has_job(self, seconds: float) -> bool:
-        return bool(select.select([self._socket], [], [], seconds)[0])
+    def __call__(self, job: Job | None) -> bytes:
+        """With no job, it only opens the store."""
+        _limit_memory(self._memory << 20)
+        self._body.clear()
+        try:
+            self._session.run(job, self) if job else self._session.reader()
+        except QueryError as error:
+            raise Refusal(400, str(error)) from None
+        except StoreError as error:
+            raise Refusal(503, str(error)) from None
+        except MemoryError:
+            raise out_of_memory(self._memory) from None
+        except (OSError, RuntimeError, SyntaxError, ValueError) as error:  # Oxigraph's, from the middle of a result
+            raise Refusal(500, f"the request failed: {error}") from None
+        return bytes(self._body)
 
-    def receive(self) -> Any:
-        (length,) = LENGTH.unpack(self._read(LENGTH.size))
-        return pickle.loads(self._read(length))
+    def idle(self) -> None:
+        """An idle worker must not keep an old snapshot on the disk."""
+        self._session.release_if_stale()
 
     def start(self, head: Head) -> None:
-        self._socket.sendall(frame(head))
+        emit(head)
 
     def write(self, data: bytes) -> int:
         self._body += data
         if len(self._body) >= _CHUNK_BYTES:
-            self._send(Chunk(bytes(self._body), is_last=False))
+            emit(bytes(self._body))
+            self._body.clear()
         return len(data)
 
     def flush(self) -> None:
-        """Do nothing: Oxigraph calls this at the end of a result, and `finish` then sends the rest."""
-
-    def finish(self, refusal: Refusal | None = None) -> None:
-        self._send(refusal or Chunk(bytes(self._body), is_last=True))
-
-    def _send(self, reply: Chunk | Refusal) -> None:
-        self._body.clear()
-        self._socket.sendall(frame(reply))
-
-    def _read(self, size: int) -> bytearray:
-        data = bytearray()
-        while len(data) < size:
-            if not (piece := self._socket.recv(min(size - len(data), 1 << 20))):
-                raise ConnectionError("the server has gone")
-            data += piece
-        return data
-
-
-def work(channel: Channel) -> None:
-    location, settings = channel.receive()
-    _limit_memory(settings.memory << 20)
-    session = Session(location, settings.allow_service)
-    with suppress(StoreError):  # the first job reports it
-        session.reader()
-    channel.finish()  # ready: the time of starting is not counted against the first job
-    while True:
-        while not channel.has_job(IDLE_SECONDS):
-            session.release_if_stale()
-        job = channel.receive()
-        signal.alarm(int(settings.timeout) + 5)  # the server kills a worker that is late; this is for a dead server
-        refusal = None
-        try:
-            session.run(job, channel)
-        except Refusal as error:
-            refusal = Refusal(error.status, error.reason)  # without the traceback, which holds the snapshot open
-        except QueryError as error:
-            refusal = Refusal(400, str(error))
-        except StoreError as error:
-            refusal = Refusal(503, str(error))
-        except MemoryError:
-            refusal = out_of_memory(settings.memory)
-        except (OSError, RuntimeError, SyntaxError, ValueError) as error:  # Oxigraph's, from the middle of a result
-            refusal = Refusal(500, f"the request failed: {error}")
-        channel.finish(refusal)
-        signal.alarm(0)
+        """Do nothing: Oxigraph calls this at the end of a result, whose rest is then returned."""
 
 
 def _limit_memory(size: int) -> None:
     _, most = resource.getrlimit(resource.RLIMIT_DATA)
     resource.setrlimit(resource.RLIMIT_DATA, (size if most == resource.RLIM_INFINITY else min(size, most), most))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-def _die_with_server() -> None:
-    os.read(sys.stdin.fileno(), 1)  # the server holds the other end, and writes nothing
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    threading.Thread(target=_die_with_server, daemon=True).start()
-    with suppress(ConnectionError):
-        work(Channel(socket.socket(fileno=int(sys.argv[1]))))

@@ -10,7 +10,6 @@ from typing import Any
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad
 
-from kb.machine import cores
 from kb.sparql import check_limits, explain_syntax_error, names_dataset
 from kb.store import checksums, folder
 from kb.store.base import Answer, Batch, Store
@@ -20,6 +19,7 @@ from kb.store.merging import names_several_graphs, over_merge
 from kb.store.planning import with_lookups
 from kb.store.spool import Chunk, Spool
 from kb.store.user_graphs import UserGraphs
+from kb.workers import cores
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, KB, PREFIXES, RUNS_GRAPH, USER_GRAPH
 

@@ -76,7 +76,7 @@ def test_a_cluster_gives_the_same_graphs_though_a_worker_is_killed(
 
 
 def test_an_address_with_no_scheduler_is_one_message(base, examples, monkeypatch):
-    monkeypatch.setattr("kb.cluster._CONNECT_SECONDS", 1)
+    monkeypatch.setattr("kb.workers.cluster._CONNECT_SECONDS", 1)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(kb.Error, match="no Dask scheduler with workers answers"):

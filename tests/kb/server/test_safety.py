@@ -30,7 +30,7 @@ def wait_until(condition):
 
 
 def workers_of(pid):
-    return {child for child in psutil.Process(pid).children() if "kb.server.worker" in child.cmdline()}
+    return {child for child in psutil.Process(pid).children() if "kb.workers.child" in " ".join(child.cmdline())}
 
 
 def has_ended(process):

@@ -8,7 +8,7 @@ from typing import Any
 
 import cloudpickle
 
-from kb.workers import Item, Result, Worker
+from kb.workers.local import LocalWorkers
 from ontology.errors import Error
 
 _CONNECT_SECONDS = 10
@@ -34,7 +34,7 @@ class Cluster:
         self.count = max(1, sum(self._client.nthreads().values()))
         self._job: object = None
 
-    def submit(self, job: Callable[[Item], Result], item: Item, seconds: float) -> "Future[Result]":
+    def submit(self, job: Callable[[Any], Any], item: object, seconds: float) -> "Future[Any]":
         if job is not self._job:
             # The job is a task's result rather than scattered data, so that it outlives the workers that hold it.
             self._job, self._job_name = job, uuid.uuid4().hex
@@ -42,7 +42,7 @@ class Cluster:
         task = self._client.submit(
             _run, self._job_name, self._shipped_job, cloudpickle.dumps(item), seconds, pure=False
         )
-        future: Future[Result] = Future()
+        future: Future[Any] = Future()
         # The callback's reference keeps the task alive: Dask cancels one that nobody holds.
         task.add_done_callback(lambda _: _settle(future, task))
         return future
@@ -63,7 +63,7 @@ def _settle(future: "Future[Any]", task: Any) -> None:
 def _run(job_name: str, job: bytes, item: bytes, seconds: float) -> Any:
     """On the cluster too, a job runs in a process of its own, so that a bad document cannot take a Dask worker down."""
     if not hasattr(_thread, "worker"):
-        _thread.worker, _thread.job_name = Worker(), None
+        _thread.worker, _thread.job_name = LocalWorkers(1), None
     if _thread.job_name != job_name:
         _thread.job_name, _thread.job = job_name, cloudpickle.loads(job)
-    return _thread.worker.run(_thread.job, cloudpickle.loads(item), seconds)
+    return _thread.worker.submit(_thread.job, cloudpickle.loads(item), seconds).result()
