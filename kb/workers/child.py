@@ -68,9 +68,8 @@ def serve(descriptor: int) -> None:
             except Error as error:
                 reply = Reply(error=pickle.loads(pickle.dumps(error)))  # without its frames, which may hold a snapshot
             except BaseException as error:  # a panic in a Rust library is no `Exception`
-                reply = Reply(
-                    error=as_document_error(error) if seconds else Error(f"a worker cannot load its job: {error!r}")
-                )
+                failure = as_document_error(error) if seconds else Error(f"a worker cannot load its job: {error!r}")
+                reply = Reply(error=failure)
             signal.setitimer(signal.ITIMER_REAL, 0)
             _parent.sendall(framed(reply))
 

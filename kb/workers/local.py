@@ -40,11 +40,10 @@ class LocalWorkers:
         except DiedError as death:
             if death.status == -signal.SIGALRM:
                 raise DocumentError("too slow", f"no result after {seconds:g} seconds") from None
+            if not may_retry and death.had_job:
+                raise DocumentError("crashed", str(death)) from None
             if not may_retry:
-                failure = (
-                    DocumentError("crashed", str(death)) if death.had_job else Error(f"{death} before it could start")
-                )
-                raise failure from None
+                raise Error(f"{death} before it could start") from None
             _log.warning("%s; its work is tried again", death)
         return await self._run(job, item, seconds, may_retry=False)
 

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 import pytest
 
-from kb import workers
+from kb.workers import local
 from miners.geo import Geo, inbound
 from miners.nepotism import Nepotism, verdicts
 from miners.rank import Rank
@@ -46,7 +46,7 @@ class InProcess:
 @pytest.fixture(autouse=True)
 def small_web(monkeypatch):
     """Scales the thresholds down to a web of 16 URLs."""
-    monkeypatch.setattr(workers, "LocalWorkers", InProcess)
+    monkeypatch.setattr(local, "LocalWorkers", InProcess)
     monkeypatch.setattr(verdicts, "REPEATS_OUTSIDE_MAIN", 2)
     monkeypatch.setattr(verdicts, "REPEATS_IN_MAIN", 3)
     monkeypatch.setattr(inbound, "SITES", 2)
