@@ -1,4 +1,4 @@
-"""Each method of the miner language, and CLD2 alone: accuracy on the shared sets, and CPU time for a real page.
+"""Each method of the miner language, and py3langid alone: accuracy on the shared sets, and CPU time for a real page.
 
 python benchmarks/language.py [--shared ../shared]
 """
@@ -11,22 +11,20 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-import pycld2
 from corpus import real_pages
 from rdflib import Namespace, URIRef
 
 import kb
-from miners.language import Language
-from miners.language.methods import CLD2_TAGS, METHODS, Passages, identify
+from miners.language import Language, langid
+from miners.language.methods import METHODS, Passages, identify
 
 KB = Namespace("urn:webcat:ns#")
 _SAME = {"nb": "no", "nn": "no", "fil": "tl"}
 _PAGES = 100
 
 
-def cld2(passages: Passages, hint: str | None) -> str | None:
-    code = pycld2.detect(passages[0][0], isPlainText=True)[2][0][1]
-    return CLD2_TAGS.get(code, code)
+def alone(passages: Passages, hint: str | None) -> str | None:
+    return langid.likeliest(passages[0][0])
 
 
 def accuracy(path: Path) -> None:
@@ -34,7 +32,7 @@ def accuracy(path: Path) -> None:
         records = [record for record in map(json.loads, lines) if record["kind"] == "sentence"]
     marks = defaultdict(list)
     for record in records:
-        for name, method in {**METHODS, "CLD2 alone": cld2}.items():
+        for name, method in {**METHODS, "py3langid alone": alone}.items():
             tag = (identify([(record["text"], 1.0)], method) or "").partition("-")[0]
             marks[name].append(_SAME.get(tag, tag) == _SAME.get(record["lang"], record["lang"]))
     print(f"{path.name}, sentences:", ", ".join(f"{name} {mean(right):.3f}" for name, right in marks.items()))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ingest.markup import Span
-from miners.language.methods import Method, identify, other_languages, without_names
+from miners.language.methods import Method, identify, other_language, without_names
 from miners.language.variety import portuguese_variety
 
 LEAST_LENGTH = 60
@@ -14,6 +14,8 @@ LEAST_LENGTH = 60
 MOST_BLOCKS = 5000
 MOST_FRAGMENTS = 100
 _SAMPLE = 1000
+_GLANCE = 150
+"""So much of each sentence is read to see whether it may be in another language."""
 _LEAST_BYTES = 30
 _LINE_END = re.compile(r"\n")
 _SENTENCE_END = re.compile(r"[.!?][\"”»]?\s+|[。！？]")
@@ -46,21 +48,24 @@ def find_fragments(text: str, block_ends: Sequence[int], language: str, method: 
 
 
 def _pieces(text: str, block: Span, own: str, method: Method) -> Iterator[tuple[int, int, str]]:
-    """A block as a whole if it shows no other language, and otherwise sentence by sentence."""
+    """A block's sentences, the short ones joined, each with its language."""
     start, end = block
-    others = other_languages(text[start:end], own)
-    if not others:
-        yield start, end, own
-        return
     cuts = [start]
     for match in _SENTENCE_END.finditer(text, start, end):
         if min(match.end() - cuts[-1], end - match.end()) >= LEAST_LENGTH and len(cuts) < MOST_BLOCKS:
             cuts.append(match.end())
     for a, b in pairwise((*cuts, end)):
-        words = without_names(text[a : min(b, a + _SAMPLE)])
-        tag = identify([(words, 1)], method, own) if len("".join(words.split()).encode()) >= _LEAST_BYTES else None
-        code = (tag or own).partition("-")[0]
-        yield a, b, code if code in others else own
+        yield a, b, _language(text[a : min(b, a + _SAMPLE)], own, method)
+
+
+def _language(sentence: str, own: str, method: Method) -> str:
+    """The document's own, unless py3langid and the method agree on another."""
+    other = other_language(sentence[:_GLANCE], own)
+    if other is None:
+        return own
+    words = without_names(sentence)
+    tag = identify([(words, 1)], method, own) if len("".join(words.split()).encode()) >= _LEAST_BYTES else None
+    return other if tag and tag.partition("-")[0] == other else own
 
 
 def _finished(text: str, run: Fragment, language: str) -> Fragment:

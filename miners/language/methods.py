@@ -1,24 +1,19 @@
 """Chooses a language for weighted passages of text, by the paper's method or by the combined one."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-import pycld2
-
+from miners.language import langid
+from miners.language.scripts import language_of_script
 from miners.language.variety import portuguese_variety
 
 Passages = Sequence[tuple[str, float]]
 Method = Callable[[Passages, str | None], str | None]
 
-CLD2_TAGS = {"iw": "he", "jw": "jv", "no": "nb", "zh-Hant": "zh"} | dict.fromkeys(
-    ("un", "xxx", "zzp", "tlh", "xx-Bugi", "xx-Goth")
-)
-"""CLD2's codes that are not BCP 47 tags of natural languages."""
-
 _ADDRESS = re.compile(r"(?:https?://|www\.|@)\S+")
-# CLD2 refuses control characters, surrogates and noncharacters.
-_REFUSED = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff\U0001fffe-\U0010ffff]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _LETTER_RUN = re.compile(r"(?:[^\W\d_]|[\u0900-\u0eff]){2,}")  # the vowel signs of South Asian scripts are not \w
 _CAPITALISED = re.compile(r"(?<=[^\w\n])[A-ZÀ-ÖØ-Þ][A-Za-zÀ-ž]*")
 _TEXT_PROFILE = 400
@@ -26,16 +21,21 @@ _NAME_WEIGHT = 0.35
 _LEAST_BYTES = 9
 """Of letters in UTF-8, which is nine Latin letters or three Chinese characters."""
 _AMPLE_BYTES = 400
-_CLEAR_PERCENT = 80
-"""With this much text, and this share of it in one language, CLD2 needs no second opinion unless the page disagrees."""
-
-# What each piece of evidence adds to a language's log likelihood.
-_CLD2_VERDICT = 25.0
-_DECLARED = 25.0
-_WIDESPREAD = {"en": 6.0, "de": 3.0, "es": 3.0, "fr": 3.0, "pt": 3.0, "ru": 3.0}
+_CLEAR_LEAD = 4.0
+"""With ample text, and this lead over the next language, py3langid needs no second opinion."""
 _DECLARED_SIMILARITY = 1.04
-_THIN_PROFILE = 2.0
-"""How many times more CLD2 counts for a language whose profile comes from little text, and so scores too low."""
+
+# The combined method adds these up, in units of a profile's log likelihood. They were fitted to every second record of
+# `lid_news_dev` and every fourth of `lid_web_dev`.
+_LANGID_WEIGHT = 15.0
+"""For each of its two verdicts: with names, and without."""
+_UNKNOWN_TO_LANGID = -30.0
+_WORST_PROFILE = -60.0
+"""The most that a profile, or the lack of one, can count against a language."""
+_THIN_PROFILE = 5.0
+_RARE_LANGUAGE = -10.0
+_DECLARED = 25.0
+_PRIORS = {"en": 6.0, "de": 3.0, "es": 3.0, "fr": 3.0, "pt": 3.0, "ru": 3.0, "bs": -10.0}
 _NEAR_TWINS = ({"bs", "hr", "sr"}, {"id", "ms"})
 """Languages so alike that a page's word on which it uses is better than either method's."""
 
@@ -47,7 +47,7 @@ def identify(passages: Passages, method: Method, hint: str | None = None) -> str
     if sum(len(run[0].encode()) for run in islice(_LETTER_RUN.finditer(text), _LEAST_BYTES)) < _LEAST_BYTES:
         return None
     declared = hint and hint.partition("-")[0]
-    tag = method(passages, declared)
+    tag = language_of_script(text) or method(passages, declared)
     if any({tag, declared} <= twins for twins in _NEAR_TWINS):
         return declared
     return portuguese_variety(text, hint) if tag == "pt" else tag
@@ -68,39 +68,40 @@ def lin(passages: Passages, hint: str | None) -> str | None:
 
 
 def combined(passages: Passages, hint: str | None) -> str | None:
-    """CLD2 for ample, clear text. Otherwise the profiles' likelihood, with CLD2 and the hint as evidence."""
-    reliable, size, found = pycld2.detect(_joined(passages), isPlainText=True)
-    tag = CLD2_TAGS.get(found[0][1], found[0][1])
-    if reliable and size >= _AMPLE_BYTES and found[0][2] >= _CLEAR_PERCENT and hint in (None, tag):
+    """py3langid for ample, clear text. Otherwise its scores, the profiles' likelihood and the hint together."""
+    text = _joined(passages)
+    verdict = langid.scores(text)
+    (tag, _), (_, second) = islice(verdict.items(), 2)
+    if len(text.encode()) >= _AMPLE_BYTES and -second >= _CLEAR_LEAD and hint in (None, tag):
         return tag
     from ingest.text.words import count_ngrams
     from miners.language import profiles
 
     names_and_all = [(text, weight * _NAME_WEIGHT) for text, weight in passages]
     other_words = [(without_names(text), weight * (1 - _NAME_WEIGHT)) for text, weight in passages]
-    scores = profiles.load().likelihood(*count_ngrams(names_and_all + other_words))
-    if not any(scores.values()) and not tag:
+    likelihood = profiles.load().likelihood(*count_ngrams(names_and_all + other_words))
+    likelihood["bs"] = likelihood["hr"]  # one profile stands for both
+    best = max(likelihood.values())
+    if not best and not second:
         return None
-    for language, evidence in _WIDESPREAD.items():
-        scores[language] += evidence
-    tag = "hr" if tag == "bs" else tag  # one profile stands for both
-    if tag in scores:
-        scores[tag] += _CLD2_VERDICT * (_THIN_PROFILE if tag in profiles.THIN else 1)
-    elif tag and not (size < _AMPLE_BYTES and hint and hint == _best(scores)):
-        return tag  # it has no profile; in little text, though, CLD2 takes Spanish for Occitan and the like
-    if hint in scores:
-        scores[hint] += _DECLARED
-    return _best(scores)
+    nameless = langid.scores(f" {without_names(text).lower()} ")
+    scores = dict.fromkeys(likelihood, _UNKNOWN_TO_LANGID)
+    scores |= {language: _LANGID_WEIGHT * (score + nameless[language]) for language, score in verdict.items()}
+    for language in scores:
+        scores[language] += max(likelihood.get(language, -math.inf) - best, _WORST_PROFILE)
+        scores[language] += _RARE_LANGUAGE * (language in profiles.RARE or language not in likelihood)
+        scores[language] += _THIN_PROFILE * (language in profiles.THIN) + _DECLARED * (language == hint)
+        scores[language] += _PRIORS.get(language, 0)
+    return max(scores, key=scores.__getitem__)
 
 
 METHODS: dict[str, Method] = {"combined": combined, "lin": lin}
 
 
-def other_languages(text: str, own: str) -> set[str]:
-    """The languages that CLD2 sees in a text, besides `own` and its near twins."""
-    found = pycld2.detect(_clean(text), isPlainText=True)[2]
-    same = next((twins for twins in _NEAR_TWINS if own in twins), {own})
-    return {tag for _, code, _, _ in found if (tag := CLD2_TAGS.get(code, code)) and tag not in same}
+def other_language(text: str, own: str) -> str | None:
+    """The language that py3langid sees in a text, unless that is `own` or a near twin."""
+    tag = langid.likeliest(_clean(text))
+    return None if tag == own or any({tag, own} <= twins for twins in _NEAR_TWINS) else tag
 
 
 def without_names(text: str) -> str:
@@ -112,7 +113,7 @@ def _clean(text: str) -> str:
     """The text without addresses, which are in no language, and without soft hyphens."""
     if "//" in text or "@" in text or "www." in text:
         text = _ADDRESS.sub(" ", text)
-    return text if text.replace("\n", "").isprintable() else _REFUSED.sub(" ", text).replace("\xad", "")
+    return text if text.replace("\n", "").isprintable() else _CONTROL.sub(" ", text).replace("\xad", "")
 
 
 def _joined(passages: Passages) -> str:

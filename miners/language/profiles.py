@@ -1,5 +1,6 @@
 """Profiles of each language's most frequent character n-grams, and two ways to compare a text with them."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,15 @@ THIN = frozenset(
     ["af", "az", "be", "cy", "eo", "et", "eu", "ga", "gl", "hy", "ka", "kk", "ne", "nn", "sq", "sr", "sw", "th"]
 )
 """The languages whose profiles come from a few thousand words."""
+RARE = frozenset(
+    re.findall(
+        r"\w+",
+        """aa ab ace ak am ay bi bo br ceb chr co crh crs dv dz fj fo fuv fy gd gn gu gv ha haw hmn ht ia ig iu jv kab
+        kha kl km kn ks ku ky la lb lg lij ln lo mfe mg mi ml mn mr mt my nr nso ny oc om pa ps qu rm rn rw sa sco sd se
+        sg si sm sn so ss st su te tg ti tk tn to ts tt ug uz ve vec wa war wo xh yi yo za zu""",
+    )
+)
+"""Those with still less, for most only the Universal Declaration of Human Rights. Lin's measure leaves them out."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,8 @@ class Profiles:
         """Lin's measure of a text against each profile: 2·Σ log(c₁+c₂) / (Σ log c₁ + Σ log c₂)."""
         owners, ours, logs = self._shared(keys, counts)
         common = np.bincount(owners, np.log(ours + np.exp(logs)), len(self.languages))
-        return dict(zip(self.languages, (2 * common / (np.log(counts).sum() + self.log_sums)).tolist(), strict=True))
+        scores = zip(self.languages, (2 * common / (np.log(counts).sum() + self.log_sums)).tolist(), strict=True)
+        return {language: score for language, score in scores if language not in RARE}
 
     def likelihood(self, keys: Keys, counts: Numbers) -> dict[str, float]:
         """The logarithm of a text's probability under each profile, but for a term that is the same for all."""
