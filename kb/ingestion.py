@@ -348,4 +348,6 @@ class Ingestion:
         self._pace.restart()
 
     def _report(self) -> IngestReport:
-        return IngestReport(failed=self._run.failures, **self._counts)
+        return IngestReport(
+            failed=self._run.failures, skipped={}, without_text=dict(self._without_text), **self._counts
+        )

@@ -3,13 +3,24 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
 
 from ingest.capture import Capture, Unreadable
+from ingest.limits import Limits
 from ingest.sources import files
 from ingest.sources.reading import Reading
 
 
 def read(
+    source: str | os.PathLike[str], *, base_url: str | None = None, limits: Limits, skip: Path | None = None
+) -> Iterator[Capture | Unreadable]:
+    """The captures of one source. `skip` is a folder never to read."""
+    with closing(Reading(limits, skip)) as reading:
+        yield from read_all([source], reading, base_url)
+
+
+def read_all(
     sources: Iterable[str | os.PathLike[str]], reading: Reading, base_url: str | None = None
 ) -> Iterator[Capture | Unreadable]:
     """The captures of each source in turn. Raises `Error` at once, before anything is read, if one does not exist.

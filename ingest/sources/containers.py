@@ -11,7 +11,7 @@ from ingest import sniff
 from ingest.capture import Capture, Unreadable
 from ingest.sources import archives, jsonl
 from ingest.sources.reading import Reading
-from ingest.sources.stream import GZIP
+from ingest.sources.compression import GZIPPED
 
 _HEAD = 16_384
 _WACZ = re.compile(r"\.wacz(?:\Z|\?)", re.IGNORECASE)
@@ -49,7 +49,7 @@ def _head(file: IO[bytes]) -> bytes:
     file.seek(0)
     head = file.read(_HEAD)
     file.seek(0)
-    if head.startswith(GZIP):
+    if head.startswith(GZIPPED.magic):
         with suppress(zlib.error):
             return zlib.decompressobj(31).decompress(head, _HEAD)
     return head

@@ -11,7 +11,7 @@ from typing import IO, cast
 
 from ingest.capture import Capture, Unreadable, read_time
 from ingest.sources.reading import Reading
-from ingest.sources.stream import GZIP
+from ingest.sources.compression import GZIPPED
 from ontology.errors import DocumentError
 
 _NAME = re.compile(r"\.(?:jsonl|ndjson)(?:\.gz)?(?:\Z|\?)", re.IGNORECASE)
@@ -76,7 +76,7 @@ def _records(file: IO[bytes], name: str, reading: Reading) -> Iterator[Capture |
 
 def _lines(file: IO[bytes], longest: int) -> Iterator[str]:
     """Each line, cut off just past `longest`. A byte that is not UTF-8 is kept as a surrogate."""
-    gzipped = file.read(len(GZIP)) == GZIP
+    gzipped = file.read(len(GZIPPED.magic)) == GZIPPED.magic
     file.seek(0)
     plain = cast(IO[bytes], gzip.GzipFile(fileobj=file)) if gzipped else file
     encoding = json.detect_encoding(plain.read(4))
@@ -114,7 +114,12 @@ def _date(value: object) -> datetime | None:
         return None
     text = str(value).strip()
     try:
-        return read_time(text)
+        date = read_time(text)
     except (ValueError, OverflowError):
         detail = f'its "date" is {text[:40]!r}; write it like 2026-09-14 or 2026-09-14T08:30:00Z'
         raise DocumentError("invalid record", detail) from None
+    if is_future(date):
+        raise DocumentError(
+            "future date", f'its "date", {text[:40]}, has not come yet, and would outrank any correction'
+        )
+    return date

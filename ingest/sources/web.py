@@ -20,7 +20,7 @@ from ingest import http_client
 from ingest.capture import Capture, Unreadable
 from ingest.http_fields import default_user_agent
 from ingest.limits import Limits
-from ingest.sources import responses
+from ingest.sources import codings, responses
 from ingest.sources.containers import is_container, read_container
 from ingest.sources.reading import Reading
 from ingest.urls import canonical, printable
@@ -56,7 +56,8 @@ def _captures(url: str, reading: Reading) -> Iterator[Capture | Unreadable]:
 def _document(capture: Capture, file: IO[bytes], limits: Limits) -> Capture:
     limits.check_size(file.seek(0, os.SEEK_END))
     file.seek(0)
-    return replace(capture, body=responses.decode_body(file.read(), capture.headers, limits))
+    body, is_cut = codings.decode(file.read(), capture.headers, limits)
+    return replace(capture, body=body, flaw="truncated" if is_cut else None)
 
 
 def _run(work: Coroutine[None, None, None]) -> None:

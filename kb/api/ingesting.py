@@ -41,7 +41,7 @@ class Ingesting(Handle):
         menus, images and claims. A document that cannot be read is logged to the logger `kb`, recorded and skipped.
         """
         from ingest.limits import Limits
-        from ingest.sources import read
+        from ingest.sources import read_all
         from ingest.sources.reading import Reading
         from kb.ingestion import Ingestion, Options
 
@@ -52,7 +52,7 @@ class Ingesting(Handle):
             collection, start, end, reparse, lean, limits or Limits(), workers, scheduler, urls_were_named=True
         )
         with closing(Reading(options.limits, Path(self._location))) as reading:
-            captures = read(sources, reading, base_url)
+            captures = read_all(sources, reading, base_url)
             with self._writing(create=True) as store:
                 report = Ingestion(store, options, progress).run(captures)
         return replace(report, skipped=dict(reading.skipped))

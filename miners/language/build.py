@@ -36,29 +36,29 @@ def word_frequencies(udhr: Path) -> Iterator[tuple[str, list[tuple[str, float]]]
     for code, words in lists.items():
         yield _WORDFREQ_TAGS.get(code, code), words
     for tag in profiles.THIN:
-        frequent = [(word, 1 / (rank + 2)) for rank, word in enumerate(stoplist(tag), 1)]  # Zipf's law
-        translated = [(word, math.sqrt(count)) for word, count in sorted(translated_words(tag).items())]
         borrowed = [word for relative in _RELATIVES.get(tag, ()) for word in shares(lists[relative], 0.15)]
-        yield tag, shares(frequent, 1) + shares(translated, 1) + borrowed
+        yield tag, listed_words(tag, 1) + borrowed
     declarations = declared_rights(udhr)
     for tag in profiles.RARE:
-        frequent = [(word, 1 / (rank + 2)) for rank, word in enumerate(stoplist(tag), 1)]
-        translated = [(word, math.sqrt(count)) for word, count in sorted(translated_words(tag).items())]
-        running = [(text, 1 / len(text.split())) for text in declarations[tag] or [cldr_names(tag)]]
-        yield (
-            tag,
-            [(text, weight / len(running)) for text, weight in running]
-            + shares(frequent, 0.5)
-            + shares(translated, 0.5),
-        )
+        texts = declarations[tag] or [cldr_names(tag)]
+        yield tag, [(text, 1 / len(text.split()) / len(texts)) for text in texts] + listed_words(tag, 0.5)
+
+
+def listed_words(tag: str, share: float) -> list[tuple[str, float]]:
+    """A language's words in jusText and in Django, each source with that share."""
+    frequent = [(word, 1 / (rank + 2)) for rank, word in enumerate(stoplist(tag), 1)]  # Zipf's law
+    translated = [(word, math.sqrt(count)) for word, count in sorted(translated_words(tag).items())]
+    return shares(frequent, share) + shares(translated, share)
 
 
 def declared_rights(udhr: Path) -> dict[str, list[str]]:
-    """The translations of the Universal Declaration of Human Rights into each language."""
+    """The translations of the Universal Declaration of Human Rights into each language, in its usual script."""
     texts = defaultdict(list)
     for path in sorted(udhr.glob("declaration/*.html")):
         head, _, body = path.read_text("utf-8").partition("<body>")
-        texts[re.findall(r'lang="(\w+)', head)[0]].append(html.unescape(re.sub("<[^>]*>", " ", body)))
+        tag, script = re.findall(r'lang="(\w+)(?:-([A-Z][a-z]{3})\b)?', head)[0]
+        if script in get_global("likely_subtags").get(tag, script):
+            texts[tag].append(html.unescape(re.sub("<[^>]*>", " ", body)))
     return texts
 
 

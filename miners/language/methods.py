@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from miners.language import langid
+from miners.language.sample import spread
 from miners.language.scripts import language_of_script
 from miners.language.variety import portuguese_variety
 
@@ -21,6 +22,8 @@ _NAME_WEIGHT = 0.35
 _LEAST_BYTES = 9
 """Of letters in UTF-8, which is nine Latin letters or three Chinese characters."""
 _AMPLE_BYTES = 400
+_GLANCE = 1200
+"""The characters that py3langid reads first."""
 _CLEAR_LEAD = 4.0
 """With ample text, and this lead over the next language, py3langid needs no second opinion."""
 _DECLARED_SIMILARITY = 1.04
@@ -34,17 +37,17 @@ _WORST_PROFILE = -60.0
 """The most that a profile, or the lack of one, can count against a language."""
 _THIN_PROFILE = 5.0
 _RARE_LANGUAGE = -10.0
-_DECLARED = 25.0
-_PRIORS = {"en": 6.0, "de": 3.0, "es": 3.0, "fr": 3.0, "pt": 3.0, "ru": 3.0, "bs": -10.0}
+_DECLARED = 35.0
+_PRIORS = {"en": 20.0, "de": 6.0, "es": 6.0, "fr": 6.0, "pt": 6.0, "ru": 6.0, "bs": -10.0}
 _NEAR_TWINS = ({"bs", "hr", "sr"}, {"id", "ms"})
 """Languages so alike that a page's word on which it uses is better than either method's."""
 
 
 def identify(passages: Passages, method: Method, hint: str | None = None) -> str | None:
     """The tag of the passages' language, given the tag that their page declares, or None for too little text."""
-    passages = [(_clean(text), weight) for text, weight in passages]
+    passages = [(clean(text), weight) for text, weight in passages]
     text = _joined(passages)
-    if sum(len(run[0].encode()) for run in islice(_LETTER_RUN.finditer(text), _LEAST_BYTES)) < _LEAST_BYTES:
+    if not has_letters(text, _LEAST_BYTES):
         return None
     declared = hint and hint.partition("-")[0]
     tag = language_of_script(text) or method(passages, declared)
@@ -69,20 +72,23 @@ def lin(passages: Passages, hint: str | None) -> str | None:
 
 def combined(passages: Passages, hint: str | None) -> str | None:
     """py3langid for ample, clear text. Otherwise its scores, the profiles' likelihood and the hint together."""
-    text = _joined(passages)
-    verdict = langid.scores(text)
-    (tag, _), (_, second) = islice(verdict.items(), 2)
-    if len(text.encode()) >= _AMPLE_BYTES and -second >= _CLEAR_LEAD and hint in (None, tag):
-        return tag
     from ingest.text.words import count_ngrams
     from miners.language import profiles
 
+    text = _joined(passages)
+    if len(text.encode()) >= _AMPLE_BYTES:
+        (tag, _), (_, second) = islice(langid.scores("\n".join(spread(text, _GLANCE))).items(), 2)
+        # It is sure of the nearest language that it knows: Amharic for Tigrinya, and Hebrew for Yiddish.
+        may_stand_in = tag in profiles.RARE | profiles.THIN | {"he"} or tag not in profiles.load().languages
+        if -second >= _CLEAR_LEAD and hint in (None, tag) and not may_stand_in:
+            return tag
     names_and_all = [(text, weight * _NAME_WEIGHT) for text, weight in passages]
     other_words = [(without_names(text), weight * (1 - _NAME_WEIGHT)) for text, weight in passages]
     likelihood = profiles.load().likelihood(*count_ngrams(names_and_all + other_words))
     likelihood["bs"] = likelihood["hr"]  # one profile stands for both
     best = max(likelihood.values())
-    if not best and not second:
+    verdict = langid.scores(text)
+    if not best and not any(verdict.values()):
         return None
     nameless = langid.scores(f" {without_names(text).lower()} ")
     scores = dict.fromkeys(likelihood, _UNKNOWN_TO_LANGID)
@@ -100,8 +106,13 @@ METHODS: dict[str, Method] = {"combined": combined, "lin": lin}
 
 def other_language(text: str, own: str) -> str | None:
     """The language that py3langid sees in a text, unless that is `own` or a near twin."""
-    tag = langid.likeliest(_clean(text))
+    tag = langid.likeliest(text)
     return None if tag == own or any({tag, own} <= twins for twins in _NEAR_TWINS) else tag
+
+
+def has_letters(text: str, least: int) -> bool:
+    """Whether a text's words have so many bytes in UTF-8."""
+    return sum(len(run[0].encode()) for run in islice(_LETTER_RUN.finditer(text), least)) >= least
 
 
 def without_names(text: str) -> str:
@@ -109,7 +120,7 @@ def without_names(text: str) -> str:
     return _CAPITALISED.sub("", text)
 
 
-def _clean(text: str) -> str:
+def clean(text: str) -> str:
     """The text without addresses, which are in no language, and without soft hyphens."""
     if "//" in text or "@" in text or "www." in text:
         text = _ADDRESS.sub(" ", text)

@@ -17,7 +17,7 @@ def passages(text: str, markup: Markup) -> list[tuple[str, float]]:
     has_main = sum(end - start for start, end in markup.main) >= _LEAST_MAIN
     body = "\n".join(text[start:end] for start, end in markup.main) if has_main else text
     body = "\n".join(dict.fromkeys(body.split("\n")))  # a line that a list repeats, such as "Read more", counts once
-    found = [(stretch, 1.0) for stretch in _spread(body)]
+    found = [(stretch, 1.0) for stretch in spread(body, LENGTH)]
     for kind, weight in _EXTRA_WEIGHTS.items():
         spans = getattr(markup, kind)
         if has_main and kind != "title":
@@ -26,13 +26,14 @@ def passages(text: str, markup: Markup) -> list[tuple[str, float]]:
     return found
 
 
-def _spread(text: str) -> Iterator[str]:
-    if len(text) <= LENGTH:
+def spread(text: str, length: int) -> Iterator[str]:
+    """So many characters of a text, from evenly spaced places."""
+    if len(text) <= length:
         yield text
     else:
         for place in range(_PLACES):
             start = place * len(text) // _PLACES
-            yield text[start : start + LENGTH // _PLACES]
+            yield text[start : start + length // _PLACES]
 
 
 def _opening(text: str, spans: Sequence[Span]) -> str:

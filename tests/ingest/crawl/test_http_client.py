@@ -1,5 +1,4 @@
 import gzip
-from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -8,7 +7,6 @@ from hypothesis import strategies as st
 from ingest import sources
 from ingest.http_client import mended
 from ingest.limits import Limits
-from ingest.sources.reading import Reading
 
 PAGE = b"<p>Hello</p>"
 OK = b"HTTP/1.1 200 OK\r\n"
@@ -41,8 +39,7 @@ def fetch(request, crawl):
         if request.param == "crawl":
             crawled = crawl(url, max_depth=0)
             return crawled.captures + crawled.failures
-        with closing(Reading(Limits())) as reading:
-            return list(sources.read([url], reading))
+        return list(sources.read(url, limits=Limits()))
 
     return fetch
 

@@ -1,18 +1,15 @@
 import gzip
-from contextlib import closing
 
 import pytest
 
 from ingest import sources
 from ingest.limits import Limits
-from ingest.sources.reading import Reading
 
 
 @pytest.fixture(scope="session")
 def read():
     def read(source, base_url=None, skip=None, **limits):
-        with closing(Reading(Limits(**limits), skip)) as reading:
-            return list(sources.read([source], reading, base_url))
+        return list(sources.read(source, base_url=base_url, limits=Limits(**limits), skip=skip))
 
     return read
 

@@ -53,6 +53,7 @@ def test_other_json_is_one_document(lines):
         ("[1]", "invalid record"),
         ('{"url": "http://example.org/"}', "invalid record"),
         ('{"url": "http://example.org/", "text": "", "date": "01/02/2024"}', "invalid record"),
+        ('{"url": "http://example.org/", "text": "", "date": "2999-01-01"}', "future date"),
         pytest.param("[" * 50_000, "too deep", id="deep"),
         pytest.param("x" * 300_000, "too large", id="long"),
     ],

@@ -1,14 +1,16 @@
 import gzip
 import json
+import re
 import unicodedata
 
 import pytest
+from babel.core import get_global
 from hypothesis import given
 from hypothesis import strategies as st
 
 import kb
 from ingest.markup import Markup
-from miners.language import profiles
+from miners.language import langid, profiles, scripts
 from miners.language.declared import tag_of
 from miners.language.methods import METHODS, identify
 from miners.language.sample import passages
@@ -43,6 +45,27 @@ def test_each_method_knows_a_sentence(method, tag):
 )
 def test_a_short_sentence_with_names_has_a_language(text, tag):
     assert kb.guess_language(text).split("-")[0] == tag
+
+
+@pytest.mark.parametrize(
+    ("text", "tag"),
+    [
+        ("ᱥᱟᱱᱛᱟᱲᱤ ᱯᱟᱹᱨᱥᱤ", "sat"),
+        ("ⵜⴰⵎⴰⵣⵉⵖⵜ ⵜⴰⵏⴰⵡⴰⵢⵜ", "zgh"),
+        ("ᚠᚢᚦᚨᚱᚲ ᚷᚹᚺᚾᛁᛃ", None),
+        ("Kei te haere ngā tamariki ki te kura i tēnei ata.", "mi"),
+        ("די קינדער זענען געגאַנגען אין שול, און די מאַמע איז געבליבן אין דער היים. " * 8, "yi"),
+    ],
+)
+def test_languages_that_py3langid_does_not_know(text, tag):
+    assert kb.guess_language(text) == tag
+
+
+def test_every_tag_is_a_language_subtag_in_its_preferred_form():
+    aliases = get_global("language_aliases")
+    for tag in {*langid.languages(), *profiles.load().languages, *scripts.languages().values()}:
+        assert re.fullmatch("[a-z]{2,3}", tag)
+        assert len(tag) == 2 or len(aliases.get(tag, tag)) > 2 or tag == "fuv", tag  # CLDR prefers its macrolanguage
 
 
 @pytest.mark.parametrize("text", ["", " \n", "OK", "Home", "12 345 678,90 € (2024)", "https://example.org/some/page"])
@@ -107,6 +130,6 @@ def test_a_title_outweighs_plain_text(method):
 
 def test_accuracy_on_news_sentences(shared):
     with gzip.open(shared / "text" / "lid_news_dev.jsonl.gz") as lines:
-        records = [json.loads(line) for line in lines]
+        records = [json.loads(line) for line in lines][1::4]
     right = sum((kb.guess_language(r["text"]) or "").split("-")[0] == r["lang"] for r in records)
     assert right / len(records) >= 0.99

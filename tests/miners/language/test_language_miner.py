@@ -3,7 +3,6 @@ import pytest
 import kb
 from ingest.markup import Markup
 from miners.language import Language
-from miners.language.fragments import MOST_FRAGMENTS
 
 ENGLISH = "The harvest began early this year, and the growers expect one of the best wines of the decade."
 ARTICLE = [
@@ -47,9 +46,9 @@ def test_a_repeated_line_counts_once():
     assert mine("\n".join([GERMAN, *["Read more about this"] * 20]))[0] == "de"
 
 
-def test_fragments_are_bounded_and_can_be_turned_off():
+def test_fragments_are_all_found_and_can_be_turned_off():
     text = "\n".join([*ARTICLE, GERMAN, ""]) * 60
-    assert len(mine(text)[1]) == MOST_FRAGMENTS
+    assert len(mine(text)[1]) == 120
     assert mine(text, {"fragments": False}) == ("en", [])
 
 
