@@ -10,8 +10,8 @@ from typing import IO
 from ingest import sniff
 from ingest.capture import Capture, Unreadable
 from ingest.sources import archives, jsonl
-from ingest.sources.reading import Reading
 from ingest.sources.compression import GZIPPED
+from ingest.sources.reading import Reading
 
 _HEAD = 16_384
 _WACZ = re.compile(r"\.wacz(?:\Z|\?)", re.IGNORECASE)

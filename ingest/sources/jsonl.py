@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import IO, cast
 
-from ingest.capture import Capture, Unreadable, read_time
-from ingest.sources.reading import Reading
+from ingest.capture import Capture, Unreadable, is_future, read_time
 from ingest.sources.compression import GZIPPED
+from ingest.sources.reading import Reading
 from ontology.errors import DocumentError
 
 _NAME = re.compile(r"\.(?:jsonl|ndjson)(?:\.gz)?(?:\Z|\?)", re.IGNORECASE)

@@ -8,7 +8,6 @@ from typing import IO
 
 from ingest.sources.compression import ERRORS, Compression
 
-GZIP = b"\x1f\x8b\x08"
 _READ = 1 << 16
 _HELD = 1 << 20
 _LONGEST_MATCH = 1 << 14

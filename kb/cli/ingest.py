@@ -30,7 +30,8 @@ def command(
     """Parse files, folders, URLs, web archives and JSON Lines into the store."""
     with progress() as show:
         report = base.ingest(*sources, progress=show, **options)
-    say(f"ingested: {report}" + ("" if report.documents or report.failed else "; the sources hold no documents"))
+    is_empty = not (report.documents or report.failed or report.revisits)
+    say(f"ingested: {report}" + ("; the sources hold no documents" if is_empty else ""))
     if report.failed and not report.documents:
         raise Error("no document could be read")
     if mine:

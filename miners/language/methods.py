@@ -77,10 +77,10 @@ def combined(passages: Passages, hint: str | None) -> str | None:
 
     text = _joined(passages)
     if len(text.encode()) >= _AMPLE_BYTES:
-        (tag, _), (_, second) = islice(langid.scores("\n".join(spread(text, _GLANCE))).items(), 2)
+        tag = _clear_winner(langid.scores("\n".join(spread(text, _GLANCE))))
         # It is sure of the nearest language that it knows: Amharic for Tigrinya, and Hebrew for Yiddish.
         may_stand_in = tag in profiles.RARE | profiles.THIN | {"he"} or tag not in profiles.load().languages
-        if -second >= _CLEAR_LEAD and hint in (None, tag) and not may_stand_in:
+        if hint in (None, tag) and not may_stand_in:
             return tag
     names_and_all = [(text, weight * _NAME_WEIGHT) for text, weight in passages]
     other_words = [(without_names(text), weight * (1 - _NAME_WEIGHT)) for text, weight in passages]
@@ -88,8 +88,8 @@ def combined(passages: Passages, hint: str | None) -> str | None:
     likelihood["bs"] = likelihood["hr"]  # one profile stands for both
     best = max(likelihood.values())
     verdict = langid.scores(text)
-    if not best and not any(verdict.values()):
-        return None
+    if not best:  # no profile has its script
+        return _clear_winner(verdict)
     nameless = langid.scores(f" {without_names(text).lower()} ")
     scores = dict.fromkeys(likelihood, _UNKNOWN_TO_LANGID)
     scores |= {language: _LANGID_WEIGHT * (score + nameless[language]) for language, score in verdict.items()}
@@ -99,6 +99,11 @@ def combined(passages: Passages, hint: str | None) -> str | None:
         scores[language] += _THIN_PROFILE * (language in profiles.THIN) + _DECLARED * (language == hint)
         scores[language] += _PRIORS.get(language, 0)
     return max(scores, key=scores.__getitem__)
+
+
+def _clear_winner(verdict: dict[str, float]) -> str | None:
+    (tag, _), (_, second) = islice(verdict.items(), 2)
+    return tag if -second >= _CLEAR_LEAD else None
 
 
 METHODS: dict[str, Method] = {"combined": combined, "lin": lin}
