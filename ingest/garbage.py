@@ -1,4 +1,4 @@
-"""Converters fail silently: a font with no character map, or a wrong code page, gives noise in place of text."""
+"""Detects the noise that a font with no character map, or a wrong code page, gives in place of text."""
 
 import re
 from collections import Counter

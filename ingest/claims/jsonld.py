@@ -65,7 +65,7 @@ def _schema_context() -> dict[str, Any]:
 
 
 def _outermost(value: Any, depth: int) -> list[dict[str, Any]]:
-    """The objects that no other holds, once it is known that nothing lies deeper than `depth`."""
+    """The top-level objects of a JSON value, after checking that it is nested no deeper than `depth`."""
     level = [value]
     for _ in range(depth + 1):
         containers = [item for item in level if isinstance(item, dict | list)]
@@ -84,7 +84,7 @@ def _outermost(value: Any, depth: int) -> list[dict[str, Any]]:
 
 
 def _expand(node: dict[str, Any], schema: dict[str, Any], statements: Statements) -> list[Quad]:
-    """The object's quads. If it breaks a rule of JSON-LD, those of its plain properties."""
+    """The object's quads, or only those of its plain properties if it is invalid JSON-LD."""
     if not node.get("@context") and _has_bare_type(node):
         statements.report("no context, schema.org assumed")
         node = {**node, "@context": "https://schema.org"}

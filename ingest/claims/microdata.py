@@ -28,7 +28,7 @@ def read(tree: Tree, statements: Statements) -> None:
 
 
 class _Reader:
-    """Describes each item once, so that a cycle of `itemref` ends."""
+    """Turns items into statements, each item once, so that a cycle of `itemref` ends."""
 
     def __init__(self, tree: Tree, statements: Statements) -> None:
         self._tree = tree

@@ -90,7 +90,7 @@ class Names:
         return [resource for value in values.split() if (resource := self._named(value))]
 
     def iris(self, values: str) -> list[NamedNode]:
-        """The same, where a blank node cannot stand."""
+        """The IRIs that a list of terms, CURIEs and absolute IRIs names, without blank nodes."""
         return [resource for resource in self.resources(values) if isinstance(resource, NamedNode)]
 
     def _named(self, value: str) -> Resource | None:

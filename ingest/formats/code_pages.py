@@ -1,4 +1,4 @@
-"""The numbers by which Windows programs name encodings."""
+"""Decodes text by the number of its Windows code page."""
 
 _NAMES = {1361: "johab", 10000: "mac_roman", 10001: "cp932", 10007: "mac_cyrillic", 65001: "utf-8"}
 

@@ -50,7 +50,7 @@ def _chapters(book: Element, folder: str) -> list[str]:
 
 
 def _metadata(book: Element) -> Metadata:
-    """EPUB 2 may give several dates, each with its event."""
+    """The book's Dublin Core, with the date of publication where EPUB 2 gives several dates."""
     dates = [date for date in book.iter(DC + "date") if "modification" not in date.attrib.values()]
     dates.sort(key=lambda date: "publication" not in date.attrib.values())
     return replace(dublin_core(book), issued=xml.text(dates[0]) if dates else "")

@@ -1,4 +1,8 @@
-"""RSS 0.9 to 2.0, and Atom: the feed's own metadata, then each entry's title, text and links."""
+"""RSS 0.9 to 2.0, and Atom: the feed's own metadata, then each entry's title, text and links.
+
+feedparser 6.0 parses at an eighth of the speed, raises an error on a reference to a surrogate (`&#55357;&#xDE00;`), and
+garbles a whole UTF-8 feed for one stray byte.
+"""
 
 import re
 from html import escape, unescape
@@ -87,7 +91,7 @@ def _child(parent: Element, *names: str) -> Element | None:
 
 
 def _html(element: Element | None) -> str:
-    """RSS holds escaped HTML. Atom says what it holds, and that is plain text unless it says otherwise."""
+    """An element's content as HTML, which RSS always holds and Atom holds only where its `type` says so."""
     if element is None:
         return ""
     if len(element):

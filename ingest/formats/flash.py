@@ -47,7 +47,7 @@ def read(content: Content) -> Document:
 
 
 def _inflate(content: Content) -> bytes:
-    """What follows the signature, the version and the length."""
+    """The movie's bytes after its 8-byte header, decompressed."""
     body, most = content.body, content.limits.decompressed + 1
     try:
         if body.startswith(b"C"):
@@ -187,7 +187,7 @@ def _action_strings(script: Reader) -> Iterator[tuple[str, bool]]:
 
 
 def _abc_strings(tag: Reader) -> Iterator[str]:
-    """The string pool of ActionScript 3. Each pool's count includes an entry that is not written."""
+    """The strings in an ActionScript 3 constant pool, whose counts are each one more than the entries written."""
     tag.take(4)
     tag.string()  # name
     tag.take(4)  # version

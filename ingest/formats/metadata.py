@@ -71,7 +71,7 @@ def xmp(packet: bytes, limits: Limits) -> Metadata:
 
 
 def _values(parent: Element, name: str) -> list[str]:
-    """XMP gives a property as an attribute, as an element, or as an element that holds a list."""
+    """A property's values, whether given as an attribute, an element, or an element that holds a list."""
     values = [description.get(name, "") for description in parent.iter(_RDF + "Description")]
     for element in parent.iter(name):
         values += map(xml.text, list(element.iter(_RDF + "li")) or [element])

@@ -64,7 +64,7 @@ def _document(sections: list[dict[str, Any]], hrefs: list[str], metadata: Metada
 
 
 def _is_margin(name: str) -> bool:
-    """Sections repeat their headers and footers, which are written once, after the body."""
+    """Whether a part of a section is a header or a footer, which is written once, after the body."""
     return name.endswith(("header", "footer"))
 
 
@@ -105,7 +105,7 @@ def _metadata(found: dict[str, Any]) -> Metadata:
 
 
 def _links(package: Package) -> Iterator[str]:
-    """office-oxide gives no link that a picture or a shape carries."""
+    """All of a package's hyperlinks, since office-oxide misses those on pictures and shapes."""
     for name in package.names:
         if name.endswith(".rels"):
             for relationship in package.optional_xml(name):

@@ -1,4 +1,4 @@
-"""What office-oxide misses in the old Office files: links on pictures and shapes, and the properties' code page."""
+"""Reads what office-oxide misses in binary Office files: links on pictures and shapes, and non-ASCII properties."""
 
 import re
 from collections.abc import Iterator

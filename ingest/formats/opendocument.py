@@ -78,7 +78,7 @@ def _write(root: Element, writer: Writer, styles: dict[str, Style]) -> None:
 
 
 def _metadata(meta: Element) -> Metadata:
-    """In OpenDocument, dc:creator and dc:date tell of the last change."""
+    """The file's properties, preferring its first author and date to dc:creator and dc:date, the last editor's."""
     common = dublin_core(meta)
     first_author = xml.text(meta.find(".//{*}initial-creator"))
     return replace(

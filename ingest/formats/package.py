@@ -13,7 +13,7 @@ _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 class Package:
-    """Refuses a package whose parts would grow past the limit. No part is read beyond the size that it declares."""
+    """The parts of a ZIP package, whose declared sizes must be within the limit and are never read past."""
 
     def __init__(self, content: Content) -> None:
         self.problems: list[str] = []

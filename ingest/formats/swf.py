@@ -44,12 +44,12 @@ class Reader:
         return int.from_bytes(self._data[start : (self._bit + 7) // 8]) >> (-self._bit % 8) & ((1 << count) - 1)
 
     def rectangle(self) -> None:
-        """Passes a RECT."""
+        """Skips a RECT."""
         self.take(0)
         self.bits(4 * self.bits(5))
 
     def matrix(self) -> None:
-        """Passes a MATRIX."""
+        """Skips a MATRIX."""
         self.take(0)
         for _ in ("scale", "rotation"):
             if self.bits(1):

@@ -18,7 +18,7 @@ _NOT_A_URL = re.compile(r"#|[^/:]*![$A-Z]+\$?\d|[a-zA-Z]:|\\\\|\Z")
 
 
 class Writer:
-    """White space is collapsed, and each block is a line."""
+    """Builds a `Document` whose text has collapsed white space and one line for each block."""
 
     def __init__(self, url: str) -> None:
         self._url = url

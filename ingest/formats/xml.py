@@ -63,7 +63,7 @@ def _allowed(references: re.Match[str]) -> str:
 
 
 def _with_prefixes_declared(text: str) -> str:
-    """The root element declares each prefix that is used, as its usual namespace if it has one."""
+    """The XML with each missing prefix declared on the root element, as its usual namespace if it has one."""
     root = next((tag for tag in _START_TAG.finditer(text) if tag[1]), None)
     if root is None:
         return text

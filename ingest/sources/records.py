@@ -1,4 +1,7 @@
-"""How WARC and ARC files frame their records. A damaged record is reported, and reading goes on."""
+"""How WARC and ARC files frame their records. A damaged record is reported, and reading goes on.
+
+warcio fails on the ARC sample that Heritrix wrote, and FastWARC on both ARC samples.
+"""
 
 import re
 from collections.abc import Callable, Iterator
