@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ingest.capture import Capture, Unreadable
 from ingest.limits import Limits
-from ingest.urls import canonical
+from ingest.urls import canonical, printable
 
 
 class Addresses:
@@ -29,7 +29,8 @@ class Addresses:
         """
         url = canonical(capture.url)
         if url is None:
-            return Unreadable(place, "invalid URL", f"{capture.url[:200]!r} is not an absolute URL outside urn:webcat:")
+            shown = printable(capture.url)[:200]
+            return Unreadable(place, "invalid URL", f"{shown!r} is not an absolute URL outside urn:webcat:")
         earlier = self._rival("parts", url, ascii(part), place)
         earlier = earlier or self._rival("versions", f"{url} {capture.date}", capture.digest, place)
         if earlier:

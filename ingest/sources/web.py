@@ -100,10 +100,11 @@ class _Fetch:
         source = ada_url.URL(self.url)
         for _ in range(_MOST_REDIRECTS + 1):
             target = URL(canonical(self.url) or "", encoded=True)
-            login = _login(source, ada_url.URL(self.url))
+            # An archive is read as it is sent, so it must not be compressed once more.
+            sent = {"Accept-Encoding": "identity", **_login(source, ada_url.URL(self.url))}
             async with (
                 asyncio.timeout(self.limits.seconds) as timer,
-                session.get(target, headers=login, proxy=_proxy(target), allow_redirects=False) as answer,
+                session.get(target, headers=sent, proxy=_proxy(target), allow_redirects=False) as answer,
             ):
                 headers = http_client.headers(answer)
                 kind = responses.kind_of(answer.status, headers)
