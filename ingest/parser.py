@@ -32,13 +32,13 @@ class Parsed:
     media_type: str
 
 
-def parse(capture: Capture, *, limits: Limits, lean: bool = False) -> Parsed:
+def parse(capture: Capture, *, limits: Limits, lean: bool = False, converters: registry.Given = ()) -> Parsed:
     """Describes a capture's content. Raises `DocumentError` if it cannot be read."""
     iri = canonical(capture.url)
     if iri is None or iri.lower().startswith(OWN):
         raise DocumentError("invalid URL", f"a document needs an absolute URL outside {OWN}")
     limits.check_size(len(capture.body))
-    media_type, document = _convert(_content(capture, iri, limits))
+    media_type, document = _convert(_content(capture, iri, limits), converters)
     if problems := [
         problem for problem in _problems(capture, media_type, document) if problem not in document.problems
     ]:
@@ -50,15 +50,15 @@ def parse(capture: Capture, *, limits: Limits, lean: bool = False) -> Parsed:
         media_type=media_type,
         size=len(capture.body),
         digest=capture.digest,
-        parser_version=version(lean),
+        parser_version=version(lean, converters),
         lean=lean,
     )
     return Parsed(document, nquads, media_type)
 
 
-def version(lean: bool = False) -> str:
+def version(lean: bool = False, given: registry.Given = ()) -> str:
     """The parser's version, a hash of the converters' versions, and the options. Input is parsed again if it moves."""
-    converters = " ".join(f"{name}={converter.version}" for name, converter in registry.installed())
+    converters = " ".join(f"{name}={converter.version}" for name, converter in registry.installed(given))
     return f"{VERSION}+{sha256(converters.encode()).hexdigest()[:8]}{' lean' if lean else ''}"
 
 
@@ -81,10 +81,10 @@ def _content(capture: Capture, iri: str, limits: Limits) -> Content:
     return Content(capture.body, iri, media_type, charset=charset, limits=limits, headers=capture.headers)
 
 
-def _convert(content: Content) -> tuple[str, Document]:
-    registry.installed()  # a plug-in that cannot be loaded stops the ingest: it is no fault of this document
+def _convert(content: Content, given: registry.Given) -> tuple[str, Document]:
+    registry.installed(given)  # a plug-in that cannot be loaded stops the ingest: it is no fault of this document
     try:
-        converter, content = registry.choose(content)
+        converter, content = registry.choose(content, given)
         return content.media_type, _checked(converter, content) if converter else Document()
     except (Error, KeyboardInterrupt, SystemExit):
         raise
@@ -98,11 +98,8 @@ def _convert(content: Content) -> tuple[str, Document]:
 
 
 def _checked(converter: Converter, content: Content) -> Document:
-    """A converter's result, without garbage. That of another package's converter is checked too."""
-    document = converter.convert(content)
-    built_in = registry.is_built_in(converter)
-    if not built_in:
-        document = checked(document, content.url, type(converter).__name__)
-    if not (built_in and content.media_type.startswith("text/")) and is_garbage(document.text):
+    """A converter's result, checked, and without its text if that was extracted as garbage."""
+    document = checked(converter.convert(content), content.url, type(converter).__name__)
+    if not content.media_type.startswith("text/") and is_garbage(document.text):
         document = discard_text(document)
     return document

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ingest import parser
 from ingest.capture import Capture, Unreadable, is_future
+from ingest.converters.registry import Given
 from ingest.limits import Limits
 from ingest.not_found import judged
 from ingest.urls import canonical, printable, without_credentials
@@ -57,6 +58,7 @@ class Options:
     scheduler: str | None = None
     urls_were_named: bool = False
     """If so an HTTP error outside an archive is a failure, while a crawl expects some."""
+    converters: Given = ()
 
 
 class _Task(NamedTuple):
@@ -76,8 +78,8 @@ class Ingestion:
         self._store = store
         self._options = options or Options()
         self._progress = progress
-        self._job = ParseJob(self._options.limits, self._options.lean)
-        self._version = parser.version(self._options.lean)
+        self._job = ParseJob(self._options.limits, self._options.lean, self._options.converters)
+        self._version = parser.version(self._options.lean, self._options.converters)
         self._run = Run("ingest")
         self._pace = Pace(store)
         self._counts: Counter[str] = Counter()

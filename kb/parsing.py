@@ -8,6 +8,7 @@ import pyoxigraph
 
 from ingest import parser
 from ingest.capture import Capture
+from ingest.converters.registry import Given
 from ingest.limits import Limits
 
 if TYPE_CHECKING:
@@ -27,9 +28,10 @@ class Parsed(NamedTuple):
 class ParseJob:
     limits: Limits
     lean: bool
+    converters: Given = ()
 
     def __call__(self, capture: Capture) -> Parsed:
-        parsed = parser.parse(capture, limits=self.limits, lean=self.lean)
+        parsed = parser.parse(capture, limits=self.limits, lean=self.lean, converters=self.converters)
         document = parsed.document
         digest = sha256(parsed.nquads).hexdigest()[:32]
         if document.text or document.claims:

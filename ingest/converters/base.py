@@ -1,4 +1,4 @@
-"""The interface of a converter. Ours and others' alike are found in the entry point group `webcat_kb.converters`."""
+"""The interface of a converter. Installed ones are found in the entry point group `webcat_kb.converters`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -42,6 +42,10 @@ class Converter(ABC):
     """In lower case, without parameters. A type that the bytes do not tell is matched with the Content-Type."""
     version: ClassVar[str] = "1"
     """Change it when the results change: an ingest then parses its input again."""
+    priority: ClassVar[int] = 0
+    """Of the converters that could read a document, the one with the highest priority does."""
+    trusts_header: ClassVar[bool] = True
+    """If False, a Content-Type that names one of its types is ignored where the bytes do not show that type."""
 
     def recognize(self, content: Content) -> str | None:
         """The media type of content that this converter knows better than `content.media_type` says, or None.
@@ -53,3 +57,10 @@ class Converter(ABC):
     @abstractmethod
     def convert(self, content: Content) -> Document:
         """What the document holds. Raises `DocumentError` if it cannot be read."""
+
+
+class StandardConverter(Converter):
+    """A converter for types that the sniffer can tell by their bytes, which gives way to any other for those types."""
+
+    priority = -1
+    trusts_header = False

@@ -1,8 +1,9 @@
-"""Checks what another package's converter returns, so that a mistake fails one document and not a whole batch."""
+"""Checks what a converter returns, so that a mistake fails one document and not a whole batch."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
+from operator import attrgetter
 from types import NoneType
 from typing import Any
 
@@ -43,15 +44,16 @@ def checked(document: object, url: str, converter: str) -> Document:
         _check_property(pair, converter)
     if document.markup:
         _check_markup(document.markup, len(document.text), converter)
-    for link in found["links"]:
-        for name in ("target", "text", "position", "rel"):
-            _expect(getattr(link, name), (str,), f"the {name} of {converter}'s link")
-    for image in found["images"]:
-        for name in ("url", "alt_text"):
-            _expect(getattr(image, name), (str,), f"the {name} of {converter}'s image")
+    _check_strings(found["links"], ("target", "text", "position", "rel"), f"{converter}'s link")
+    _check_strings(found["images"], ("url", "alt_text"), f"{converter}'s image")
+    targets = {target: address(target, url) for target in {link.target for link in found["links"]}}
     resolved: dict[str, Any] = {
         **found,
-        "links": tuple(replace(link, target=to) for link in found["links"] if (to := address(link.target, url))),
+        "links": tuple(
+            link if to == link.target else replace(link, target=to)
+            for link in found["links"]
+            if (to := targets[link.target])
+        ),
         "images": tuple(replace(image, url=to) for image in found["images"] if (to := address(image.url, url))),
         **{name: tuple(to for given in found[name] if (to := address(given, url))) for name in _URLS},
     }
@@ -67,9 +69,19 @@ def _items(values: object, kind: type, what: str) -> tuple[Any, ...]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise TypeError(f"{what} must be a tuple of {kind.__name__}, not {type(values).__name__}")
     items = tuple(values)
-    for item in items:
-        _expect(item, (kind,), f"each of {what}")
+    _expect_all(items, kind, f"each of {what}")
     return items
+
+
+def _check_strings(items: Iterable[object], fields: Iterable[str], what: str) -> None:
+    for name in fields:
+        _expect_all(map(attrgetter(name), items), str, f"the {name} of {what}")
+
+
+def _expect_all(values: Iterable[object], kind: type, what: str) -> None:
+    for found in set(map(type, values)):  # a page has hundreds of links, of one type
+        if not issubclass(found, kind):
+            raise TypeError(f"{what} must be of type {kind.__name__}, not {found.__name__}")
 
 
 def _check_property(pair: tuple[Any, ...], converter: str) -> None:

@@ -1,10 +1,10 @@
 """EPUB books."""
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document
 
 
-class Epub(Converter):
+class Epub(StandardConverter):
     media_types = ("application/epub+zip",)
 
     def convert(self, content: Content) -> Document:

@@ -1,10 +1,10 @@
 """RSS and Atom feeds."""
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document
 
 
-class Feed(Converter):
+class Feed(StandardConverter):
     media_types = ("application/rss+xml", "application/atom+xml")
 
     def convert(self, content: Content) -> Document:

@@ -1,10 +1,10 @@
 """Flash movies."""
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document
 
 
-class Flash(Converter):
+class Flash(StandardConverter):
     media_types = ("application/x-shockwave-flash",)
 
     def convert(self, content: Content) -> Document:

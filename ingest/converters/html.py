@@ -1,10 +1,10 @@
 """HTML and XHTML pages."""
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document
 
 
-class Html(Converter):
+class Html(StandardConverter):
     """Web pages, however broken."""
 
     media_types = ("text/html",)

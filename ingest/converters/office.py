@@ -1,11 +1,11 @@
 """Word, Excel and PowerPoint files."""
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document
 from ingest.media_types import DOC, DOCX, ENCRYPTED_OFFICE, PPT, PPTX, XLS, XLSX
 
 
-class Office(Converter):
+class Office(StandardConverter):
     media_types = (DOC, XLS, PPT, DOCX, XLSX, PPTX, ENCRYPTED_OFFICE)
 
     def convert(self, content: Content) -> Document:

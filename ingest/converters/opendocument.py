@@ -1,10 +1,10 @@
 """OpenDocument files."""
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document
 
 
-class OpenDocument(Converter):
+class OpenDocument(StandardConverter):
     media_types = tuple(
         f"application/vnd.oasis.opendocument.{kind}{variant}"
         for kind in ("text", "spreadsheet", "presentation", "graphics")

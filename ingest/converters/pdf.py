@@ -1,10 +1,10 @@
 """PDF files."""
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document
 
 
-class Pdf(Converter):
+class Pdf(StandardConverter):
     media_types = ("application/pdf",)
 
     def convert(self, content: Content) -> Document:

@@ -1,10 +1,10 @@
 """Rich Text Format files."""
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document
 
 
-class Rtf(Converter):
+class Rtf(StandardConverter):
     media_types = ("application/rtf",)
 
     def convert(self, content: Content) -> Document:

@@ -2,7 +2,7 @@
 
 import re
 
-from ingest.converters.base import Content, Converter
+from ingest.converters.base import Content, StandardConverter
 from ingest.document import Document, Link
 from ingest.markup import Markup, Span
 from ingest.urls import address
@@ -17,7 +17,7 @@ _MARKDOWN_FENCE = re.compile(r"^ *+(`{3,}+(?!.*`)|~{3,}+)(?s:.*?)(?:^ *+\1[`~]*+
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]*+)\]\(((?:[^\s()]|\([^\s()]*+\))++)[^()]*+\)")
 
 
-class Text(Converter):
+class Text(StandardConverter):
     media_types = ("text/plain", "text/markdown", "text/csv", "text/tab-separated-values")
     version = "2"
 

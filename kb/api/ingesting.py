@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
@@ -14,6 +15,7 @@ from kb.results.reports import IngestReport
 from ontology.errors import Error
 
 if TYPE_CHECKING:
+    from ingest.converters.base import Converter
     from ingest.limits import Limits
 
 
@@ -30,6 +32,7 @@ class Ingesting(Handle):
         reparse: bool = False,
         lean: bool = False,
         limits: "Limits | None" = None,
+        converters: "type[Converter] | Iterable[type[Converter]]" = (),
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress | None = None,
@@ -39,6 +42,7 @@ class Ingesting(Handle):
         `base_url` gives files their web addresses. `since` and `until` take the captures of a period, both ends
         included: a year, a month, a day or a time, in UTC unless it says otherwise. `lean` leaves out link nodes,
         menus, images and claims. A document that cannot be read is logged to the logger `kb`, recorded and skipped.
+        `converters` are subclasses of `kb.Converter` to use beside the installed ones.
         """
         from ingest.limits import Limits
         from ingest.sources import read_all
@@ -48,8 +52,18 @@ class Ingesting(Handle):
         start, end = _period(since)[0] if since else None, _period(until)[1] if until else None
         if start and end and start >= end:
             raise Error(f"the period ends ({until}) before it starts ({since})")
+        given = tuple(converters) if isinstance(converters, Iterable) else (converters,)
         options = Options(
-            collection, start, end, reparse, lean, limits or Limits(), workers, scheduler, urls_were_named=True
+            collection,
+            start,
+            end,
+            reparse,
+            lean,
+            limits or Limits(),
+            workers,
+            scheduler,
+            urls_were_named=True,
+            converters=given,
         )
         with closing(Reading(options.limits, Path(self._location))) as reading:
             captures = read_all(sources, reading, base_url)
