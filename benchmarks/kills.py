@@ -28,7 +28,8 @@ from kb.store.folder import newest_number
 
 # The command itself, but treating every few pages as a large commit, so that many kills fall in loads and merges.
 EAGER = """
-from kb import cli, pace
+from kb import cli
+from kb.commit import pace
 from kb.store import loading, merges
 pace.MOST_BYTES, pace._SPOOLED_PER_BYTE = 30_000, 1
 loading._MOST_BYTES_AT_ONCE = loading._BYTES_IN_ROUND = 20_000

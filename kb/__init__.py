@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ingest.media import guess_media_type
     from ingest.text import features, tokenize
     from kb.api import KnowledgeBase
-    from kb.parsing import describe
+    from kb.ingesting.job import describe
     from miners.base import Augmenter, Miner, Reader
     from miners.language import guess_language
     from ontology.errors import DocumentError, Error, QueryError, StoreError
@@ -56,7 +56,7 @@ _MODULES = {
     "ingest.media": ("guess_media_type",),
     "ingest.text": ("features", "tokenize"),
     "kb.api": ("KnowledgeBase",),
-    "kb.parsing": ("describe",),
+    "kb.ingesting.job": ("describe",),
     "miners.base": ("Augmenter", "Miner", "Reader"),
     "miners.language": ("guess_language",),
     "ontology.errors": ("DocumentError", "Error", "QueryError", "StoreError"),

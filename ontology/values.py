@@ -11,7 +11,7 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
-from ontology.errors import QueryError
+from ontology.errors import Error, QueryError
 from ontology.namespaces import NODE, XSD
 
 Term = NamedNode | BlankNode | Literal | Triple
@@ -47,6 +47,13 @@ def node(*parts: object) -> IRI:
     leaves the store with the last reference to it in its graph.
     """
     return IRI(NODE + urlsafe_b64encode(_hashed(parts, size=15)).decode())  # a hash does not compress, so it is short
+
+
+def checked_iri(text: str) -> str:
+    try:
+        return NamedNode(text).value
+    except ValueError as error:
+        raise Error(f"{text!r} is not a valid IRI: {error}") from None
 
 
 def to_term(value: object) -> Term:

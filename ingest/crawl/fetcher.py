@@ -132,11 +132,13 @@ class Fetcher:
     def _state(self, lead: Lead, media_type: str) -> State:
         return State.WANTED if self._strategy.wants(lead, media_type) else State.FOLLOWED
 
-    def _read(self, lead: Lead, response: Response, body: bytes, media_type: str) -> links.Page:
+    def _read(self, lead: Lead, response: Response, body: bytes, media_type: str) -> links.Outlinks:
         if media_type == HTML:
             return links.read_page(body, response.charset, lead.url, self._token)
         may_be_sitemap = lead.position == links.SEED and media_type in ("application/xml", "application/gzip")
-        return links.Page(self._sitemap_leads(body, lead.url) if media_type in FEEDS or may_be_sitemap else [], set())
+        return links.Outlinks(
+            self._sitemap_leads(body, lead.url) if media_type in FEEDS or may_be_sitemap else [], set()
+        )
 
     def _sitemap_leads(self, body: bytes, url: str) -> list[Lead]:
         """Of a feed too, which may stand for a sitemap."""

@@ -64,13 +64,13 @@ class Lead(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Page:
+class Outlinks:
     leads: list[Lead]
     directives: set[str]
     """Those of its robots META tags that address this crawler."""
 
 
-def read_page(body: bytes, charset: str | None, url: str, product_token: str) -> Page:
+def read_page(body: bytes, charset: str | None, url: str, product_token: str) -> Outlinks:
     tree = parse(body, charset)
     base = base_url(tree, url)
     leads, directives = _resolved(_references(tree), base), set()
@@ -80,7 +80,7 @@ def read_page(body: bytes, charset: str | None, url: str, product_token: str) ->
             directives |= directives_for(content, product_token)
         elif (meta.attr("http-equiv") or "").lower() == "refresh":
             leads += [Lead(link.target, link.position) for link in refreshes([content], base)]
-    return Page(leads, directives)
+    return Outlinks(leads, directives)
 
 
 def _resolved(references: Iterable[tuple[str, str, str]], base: str) -> list[Lead]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, listed
-from kb.progress import Progress
+from kb.results.progress import Progress
 from kb.results.reports import CrawlReport, IngestReport
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Crawling(Handle):
         from ingest.limits import Limits
         from ingest.media.names import TypeSet
         from ingest.urls import printable
-        from kb.ingestion import Ingestion, Options
+        from kb.ingesting.runner import Ingestion, Options
 
         signed = {printable(url): url for url in map(seed_url, seeds)}
         settings = Settings(

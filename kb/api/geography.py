@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle
-from kb.progress import Progress
+from kb.results.progress import Progress
 
 if TYPE_CHECKING:
     from ontology.place import Place
@@ -20,7 +20,7 @@ class Geography(Handle):
         Case and accents make no difference to a name, and commas narrow it down: "Paris, Texas". It searches the
         whole gazetteer, which needs no store, and the places that were added to the store.
         """
-        from kb.geography import look_up
+        from kb.reading.places import look_up
         from kb.store import is_remote
 
         if not is_remote(self._location) and not any(Path(self._location).glob("*")):
@@ -33,7 +33,7 @@ class Geography(Handle):
 
         The miners do not need this: they find the same places without it.
         """
-        from kb.geography import load_gazetteer
+        from kb.maintenance.gazetteer import load_gazetteer
 
         with self._writing(create=True) as store:
             return load_gazetteer(store, progress or (lambda line: None))
@@ -43,7 +43,7 @@ class Geography(Handle):
 
         A place that is already there is replaced. The next `mine` looks for the places in every document.
         """
-        from kb.geography import add_user_places
+        from kb.maintenance.gazetteer import add_user_places
 
         with self._writing(create=True) as store:
             return add_user_places(store, Path(path), progress or (lambda line: None))

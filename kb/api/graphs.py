@@ -22,7 +22,7 @@ class Graphs(Handle):
 
     def graphs(self, *, claims: bool = False) -> dict[str, int]:
         """The number of triples in each named graph, by IRI. With `claims`, each page's own graph is listed too."""
-        from kb.exporting import graph_sizes
+        from kb.export.graphs import graph_sizes
 
         with self._reading() as store:
             return graph_sizes(store, claims=claims)
@@ -42,7 +42,7 @@ class Graphs(Handle):
         scopes (graph `geo`) or the mentions (`places`). gexf and graphml hold the links between pages, or `sites`.
         turtle, ntriples and rdfxml merge the graphs, so they hold a page's claims only if it is named or with `claims`.
         """
-        from kb.exporting import export
+        from kb.export.graphs import export
 
         suffix = Path(output).suffix[1:].lower() if isinstance(output, str | os.PathLike) else ""
         if suffix in ("gz", "bz2", "xz", "zst", "zip"):
@@ -65,7 +65,7 @@ class Graphs(Handle):
         """
         import networkx
 
-        from kb.link_graph import edges, nodes
+        from kb.export.link_graph import edges, nodes
 
         graph = networkx.DiGraph()
         with self._reading() as store:

@@ -51,7 +51,7 @@ class Handle:
 
     @contextmanager
     def _writing(self, *, create: bool = False) -> Iterator["Store"]:
-        from kb.places import keep_ontology_current
+        from kb.commit.ontology import keep_ontology_current
         from kb.store import open_writer
 
         with open_writer(self._location, create=create) as store:

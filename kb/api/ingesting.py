@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle
-from kb.progress import Progress
+from kb.results.progress import Progress
 from kb.results.reports import IngestReport
 from ontology.errors import Error
 
@@ -47,7 +47,7 @@ class Ingesting(Handle):
         from ingest.limits import Limits
         from ingest.sources import read_all
         from ingest.sources.reading import Reading
-        from kb.ingestion import Ingestion, Options
+        from kb.ingesting.runner import Ingestion, Options
 
         start, end = _period(since)[0] if since else None, _period(until)[1] if until else None
         if start and end and start >= end:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kb.api.handle import Handle, listed
-from kb.progress import Progress
+from kb.results.progress import Progress
 
 
 class Maintaining(Handle):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kb.api.handle import Handle
-from kb.progress import Progress
+from kb.results.progress import Progress
 from kb.results.reports import MineReport, MinerStatus
 
 if TYPE_CHECKING:

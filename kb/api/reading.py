@@ -36,7 +36,7 @@ class Reading(Handle):
         """
         from pyoxigraph import QuerySolutions, QueryTriples
 
-        from kb.output.rdf import to_rdflib
+        from kb.export.rdf import to_rdflib
         from kb.store.base import rows
 
         with self._answering(query, parameters, claims, endpoint) as answer:
@@ -58,7 +58,7 @@ class Reading(Handle):
 
         csv is for spreadsheets: text that would be a formula gets an apostrophe in front. tsv and json are exact.
         """
-        from kb.querying import write_answer
+        from kb.reading.querying import write_answer
 
         with self._answering(query, parameters, claims, endpoint) as answer, opened(output) as file:
             write_answer(answer, file, format)
@@ -67,8 +67,8 @@ class Reading(Handle):
     def _answering(
         self, query: Query, parameters: Mapping[str, object] | None, claims: bool, endpoint: str | None
     ) -> Iterator["Answer"]:
-        from kb.parameters import checked, warn_if_unmined
-        from kb.querying import evaluating, query_text, with_parameters
+        from kb.reading.parameters import checked, warn_if_unmined
+        from kb.reading.querying import evaluating, query_text, with_parameters
 
         text = query_text(query)
         with nullcontext() if endpoint else self._reading() as store, evaluating():
@@ -95,8 +95,8 @@ class Reading(Handle):
 
     def describe(self, url: str, *, claims: bool = False) -> "rdflib.Graph":
         """All that is known of a document. `claims` adds its own RDF, and that of the RDF files that it refers to."""
-        from kb.describing import claim_sections, fact_sections, find_document
-        from kb.output.rdf import to_rdflib
+        from kb.export.rdf import to_rdflib
+        from kb.reading.describing import claim_sections, fact_sections, find_document
 
         with self._reading() as store:
             document = find_document(store, url)
@@ -105,15 +105,15 @@ class Reading(Handle):
 
     def export_description(self, output: Output, url: str, *, format: str = "turtle", claims: bool = False) -> None:
         """Write what `describe` gives. A format with named graphs keeps the claims apart, and so always has them."""
-        from kb.describing import write_description
-        from kb.output.rdf import rdf_format
+        from kb.export.rdf import rdf_format
+        from kb.reading.describing import write_description
 
         with self._reading() as store, opened(output) as file:
             write_description(store, url, file, rdf_format(format), claims=claims)
 
     def explain(self, url: str) -> "Explanation":
         """The mentions, the rejected candidates, the links and the ranks behind a document's scope."""
-        from kb.explaining import explain
+        from kb.reading.explaining import explain
 
         with self._reading() as store:
             return explain(store, url)

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle
-from kb.progress import Progress
+from kb.results.progress import Progress
 
 if TYPE_CHECKING:
-    from kb.output.tables import Table
+    from kb.export.tables import Table
     from kb.results.search import SearchResults
 
 

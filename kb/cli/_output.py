@@ -12,8 +12,8 @@ from typing import IO, Any, cast
 
 import click
 
-from kb.output.tables import Table, for_terminal, render
-from kb.progress import Progress
+from kb.export.tables import Table, for_terminal, render
+from kb.results.progress import Progress
 
 _ERASE_LINE = "\r\x1b[K"
 _SECONDS_BETWEEN_LINES = {True: 0.1, False: 5}

@@ -8,7 +8,7 @@ import click
 
 from kb.api import KnowledgeBase
 from kb.cli._output import say, show_tables
-from kb.output.tables import Table
+from kb.export.tables import Table
 from kb.results.explanation import Explanation
 
 

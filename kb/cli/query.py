@@ -28,7 +28,7 @@ def command(base: KnowledgeBase, /, query: str | None, flags: tuple[str, ...], *
 
     The usual prefixes are declared. With `-`, read the query from standard input. With none, list the saved queries.
     """
-    from kb.querying import parameter_value
+    from kb.reading.querying import parameter_value
 
     if query is None:
         saved = base.saved_queries().items()

@@ -4,7 +4,7 @@ import click
 
 from kb.api import KnowledgeBase
 from kb.cli._output import progress, say
-from kb.output.tables import counted
+from kb.export.tables import counted
 
 
 @click.command()

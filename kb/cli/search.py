@@ -12,7 +12,7 @@ import click
 from kb.api import KnowledgeBase
 from kb.cli import _options
 from kb.cli._output import progress, say, show_tables, warn
-from kb.output.tables import counted, for_terminal
+from kb.export.tables import counted, for_terminal
 from kb.results.search import Hit, SearchResults
 from kb.search.hit_table import table_of
 

@@ -1,1 +1,1 @@
-"""Checking, compacting and removing."""
+"""Looking after a store: checking, copying, removing and compacting, and loading places and users' RDF."""

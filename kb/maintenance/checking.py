@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kb.marks import MARK, registered_miners
+from kb.commit.marks import MARK, registered_miners
 from kb.store.base import Store, on_graph
 from ontology.errors import QueryError
 from ontology.namespaces import GRAPH, ONTOLOGY_GRAPH, PARSER_GRAPH

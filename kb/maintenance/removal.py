@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
 
 from ingest.urls import domains, typed_url
-from kb.describing import as_url
-from kb.marks import read_marks, registered_miners
-from kb.progress import Progress
-from kb.revision import Revision
-from kb.runs import Run
+from kb.commit.marks import read_marks, registered_miners
+from kb.commit.revision import Revision
+from kb.commit.runs import Run
+from kb.reading.describing import as_url
+from kb.results.progress import Progress
 from kb.store.base import Store
 from miners.shared.documents import stored
 from miners.shared.links import routes
@@ -71,8 +71,8 @@ def graphs_to_remove(store: Store, names: Iterable[str]) -> list[str]:
 def remove_graph(store: Store, miner: str) -> None:
     """Leave the store as if the miner or rule had never run."""
     revision, graph = Revision(store), GRAPH + miner
-    revision.batch.forgotten[graph] |= {str(quad.subject)[1:-1] for quad in store.quads(graph)}
-    revision.batch.forgotten[RUNS_GRAPH].add(graph)
+    revision.batch.removed_subjects[graph] |= {str(quad.subject)[1:-1] for quad in store.quads(graph)}
+    revision.batch.removed_subjects[RUNS_GRAPH].add(graph)
     revision.marks |= {(miner, url): None for url in read_marks(store, miner)}
     revision.commit(Run("remove"), total=0)
 
@@ -87,9 +87,9 @@ def remove(store: Store, urls: Sequence[IRI], progress: Progress | None) -> int:
         for url in some:
             revision.replace_description(url, b"")
         revision.retract(set(some))
-        forgotten = revision.batch.forgotten
-        forgotten[RUNS_GRAPH] |= {row["failure"] for row in store.select(_FAILURES, url=some)}
-        forgotten[CAPTURES_GRAPH] |= {*some, *(row["capture"] for row in store.select(_CAPTURES, url=some))}
+        removed_subjects = revision.batch.removed_subjects
+        removed_subjects[RUNS_GRAPH] |= {row["failure"] for row in store.select(_FAILURES, url=some)}
+        removed_subjects[CAPTURES_GRAPH] |= {*some, *(row["capture"] for row in store.select(_CAPTURES, url=some))}
         revision.commit(run, total=count if start + len(some) == len(urls) else None)
         if progress:
             progress(f"removing: {start + len(some):,} of {len(urls):,}")

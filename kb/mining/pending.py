@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
-from kb.marks import FAILED, STALE, Mark, read_marks
+from kb.commit.marks import FAILED, STALE, Mark, read_marks
 from kb.store.base import Store
 from miners.base import Miner
 from ontology.errors import Error

@@ -6,13 +6,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
-from kb.marks import registered_miners
+from kb.commit.marks import registered_miners
 from kb.mining.catalogue import DEFAULT_MINERS, Catalogue
 from kb.mining.pending import find_backlog
 from kb.mining.rules import Rule, rules_in_order, run_rules, stored_rules
 from kb.mining.runner import MinerRun
 from kb.mining.status import warn_of_lapsed_settings
-from kb.progress import Progress
+from kb.results.progress import Progress
 from kb.results.reports import MineReport
 from kb.store.base import Store
 from kb.workers import Workers, open_workers

@@ -9,22 +9,22 @@ from pathlib import Path
 import pyoxigraph
 from pyoxigraph import QueryTriples, RdfFormat
 
-from kb.marks import Registration, registered_miners
+from kb.commit.marks import Registration, registered_miners
+from kb.commit.revision import Revision
+from kb.commit.runs import Run
 from kb.mining.catalogue import check_name
 from kb.mining.order import in_order
 from kb.mining.template import in_graph, stable_lines
-from kb.querying import evaluating, read_query_file
+from kb.reading.querying import evaluating, read_query_file
 from kb.results.reports import MineReport
-from kb.revision import Revision
-from kb.runs import Run
-from kb.sparql import TOKEN, check_limits, makes_requests, names_dataset
 from kb.store import open_reader
 from kb.store.base import Store
+from kb.store.sparql import TOKEN, check_limits, makes_requests, names_dataset
 from kb.workers import Workers
 from ontology.errors import DocumentError, Error, QueryError
 from ontology.namespaces import GRAPH
 
-FORGOTTEN = "the store does not have this rule's text: give it once more with `kb mine --rule FILE`"
+NO_TEXT = "the store does not have this rule's text: give it once more with `kb mine --rule FILE`"
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _run_rule(store: Store, rule: Rule, workers: Workers, seconds: float) -> Min
     old = _by_subject(stable_lines(stored or b"", graph))
     changed = {subject for subject in old.keys() | new.keys() if old.get(subject) != new.get(subject)}
     revision.register(rule.name, Registration("rule", {"query": rule.text}))
-    revision.batch.forgotten[graph] |= changed
+    revision.batch.removed_subjects[graph] |= changed
     revision.kept.update(new)
     revision.add_results(in_graph((line for subject in changed for line in new.get(subject, ())), graph))
     revision.commit(run, total=len(changed))
@@ -109,7 +109,7 @@ def _construct(task: tuple[str, Rule]) -> bytes:
     """A rule's results as N-Triples. It runs in a worker, because only the end of its process stops a query."""
     location, rule = task
     if rule.is_stored and not rule.text:
-        raise QueryError(FORGOTTEN)
+        raise QueryError(NO_TEXT)
     check_limits(rule.text)
     if makes_requests(rule.text):
         raise QueryError("a rule may not use SERVICE, since every later `kb mine` would make its requests")

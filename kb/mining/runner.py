@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from kb.marks import FAILED, STALE, Mark, Registration
+from kb.commit.marks import FAILED, STALE, Mark, Registration
+from kb.commit.pace import Pace
+from kb.commit.revision import Revision
+from kb.commit.runs import Run
 from kb.mining.job import MineJob, Outcome, read_batch
 from kb.mining.pending import Backlog, blamed_on, short_digest
 from kb.mining.template import check_template
-from kb.pace import Pace
-from kb.progress import Progress
+from kb.results.progress import Progress
 from kb.results.reports import MineReport
-from kb.revision import Revision
-from kb.runs import Run
 from kb.store.base import Store
 from kb.workers import Workers
 from miners.base import Augmenter, Miner

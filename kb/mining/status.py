@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent
 
-from kb.marks import registered_miners
+from kb.commit.marks import registered_miners
 from kb.mining.catalogue import DEFAULT_MINERS, Catalogue, Settings
 from kb.mining.pending import find_backlog
-from kb.mining.rules import FORGOTTEN, stored_rules
+from kb.mining.rules import NO_TEXT, stored_rules
 from kb.mining.template import as_construct
 from kb.results.reports import MinerStatus
 from kb.store.base import Store
@@ -42,7 +42,7 @@ def statuses(store: Store, settings: Settings) -> list[MinerStatus]:
             )
     for name, rule in stored_rules(store).items():
         comment = rule.text.partition("\n")[0] if rule.text.startswith("#") else ""
-        summary = f"A rule. {comment.lstrip('# ')}".strip() if rule.text else f"A rule, but {FORGOTTEN}."
+        summary = f"A rule. {comment.lstrip('# ')}".strip() if rule.text else f"A rule, but {NO_TEXT}."
         needs = tuple(graph for graph in rule.graphs if graph in found or graph in registered)
         found[name] = MinerStatus(name, "", needs, bool(rule.text), None, {}, summary)
     for name in sorted(registered.keys() - found.keys()):
@@ -64,7 +64,7 @@ def sparql_of_miner(miner: type[Miner]) -> dict[str, str]:
 def sparql_of_rule(store: Store, name: str) -> dict[str, str]:
     """Nothing if the store has no such rule."""
     if (rule := stored_rules(store).get(name)) and not rule.text:
-        raise Error(f"{name}: {FORGOTTEN}")
+        raise Error(f"{name}: {NO_TEXT}")
     return {"rule": rule.text.strip()} if rule else {}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from kb.output.tables import Table
+from kb.export.tables import Table
 from kb.results.search import Hit
 
 _COLUMNS = ("url", "title", "score", "language", "type", "issued", "scope", "copies", "snippet")

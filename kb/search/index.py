@@ -33,7 +33,7 @@ class OpenIndex:
         """The places that a name, code or IRI may mean, the likeliest first."""
         if text in self.places:
             return [self.places[text]]
-        from kb.geography import look_up
+        from kb.reading.places import look_up
 
         with open_reader(self._location) as store:
             return look_up(store, text)

@@ -12,12 +12,12 @@ from typing import TypeVar
 
 import tantivy
 
-from kb.progress import Progress
+from kb.results.progress import Progress
 from kb.search.index import OpenIndex, open_tantivy
 from kb.search.schema import SCHEMA
 from kb.search.state import State, drop_indexes, locked, read_state, write_state
-from kb.search.versions import store_version
 from kb.store import is_remote, open_reader
+from kb.store.versions import store_version
 from ontology.errors import StoreError
 
 T = TypeVar("T")

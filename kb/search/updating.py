@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tantivy import DocAddress, Index, Query, Searcher
 
-from kb.progress import Progress
+from kb.results.progress import Progress
 from kb.search.anchors import incoming
 from kb.search.entries import entries, targets
 from kb.search.record import StoredFields

@@ -11,9 +11,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kb import web
+from kb.results.refusal import Refusal
 from kb.server.dispatch import Dispatcher
 from kb.server.graph_store import graph_store
-from kb.server.jobs import Refusal
 from kb.server.middleware import HeadLimit, HostGuard, Refused
 from kb.server.protocol import sparql
 from kb.server.settings import Settings

@@ -3,7 +3,7 @@
 from pyoxigraph import NamedNode, RdfFormat, parse, serialize
 from starlette.responses import Response
 
-from kb.server.jobs import Refusal
+from kb.results.refusal import Refusal
 from kb.server.negotiation import GRAPH_FORMATS, RESULT_FORMATS, negotiate
 from kb.server.settings import Settings
 from ontology.namespaces import PREFIXES

@@ -5,7 +5,8 @@ import signal
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
 
-from kb.server.jobs import Job, Refusal, Write, out_of_memory
+from kb.results.refusal import Refusal
+from kb.server.jobs import Job, Write, out_of_memory
 from kb.server.settings import Settings
 from kb.server.worker import Responder
 from kb.workers.pool import DiedError, Pool, Worker

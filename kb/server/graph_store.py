@@ -5,8 +5,9 @@ from uuid import uuid4
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kb.results.refusal import Refusal
 from kb.server.dispatch import Dispatcher
-from kb.server.jobs import DropGraph, ReadGraph, Refusal, WriteGraph
+from kb.server.jobs import DropGraph, ReadGraph, WriteGraph
 from kb.server.relay import Relay
 from kb.server.requests import MAX_WRITE_BYTES, accepted, address, parameters, read_body, require_token
 from ontology.namespaces import USER_GRAPH

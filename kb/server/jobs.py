@@ -3,27 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from ontology.errors import Error
-
-
-class Refusal(Error):
-    """A request that is not carried out, with its HTTP status and the reason."""
-
-    def __init__(self, status: int, reason: str) -> None:
-        super().__init__(status, reason)
-        self.status = status
-        self.reason = reason
+from kb.maintenance.updates import Dataset
+from kb.results.refusal import Refusal
 
 
 def out_of_memory(memory: int) -> Refusal:
     return Refusal(503, f"stopped at the memory cap of {memory} MB: narrow the request, or raise --memory")
-
-
-class Dataset(NamedTuple):
-    """The default and named graphs given in a request's parameters."""
-
-    default: list[str]
-    named: list[str]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from kb.server.jobs import Refusal
+from kb.results.refusal import Refusal
 
 MAX_HEAD_BYTES = 65_000
 _HOST = re.compile(r"(?:\[(?P<address>[\da-f:.]+)\]|(?P<name>[-\w.]+?)\.?)(?::\d*)?", re.ASCII)

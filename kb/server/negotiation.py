@@ -7,7 +7,7 @@ from typing import TypeVar
 from mimeparse import best_match
 from pyoxigraph import QueryResultsFormat, RdfFormat
 
-from kb.server.jobs import Refusal
+from kb.results.refusal import Refusal
 
 Format = TypeVar("Format")
 

@@ -5,9 +5,11 @@ import re
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kb.maintenance.updates import Dataset
+from kb.results.refusal import Refusal
 from kb.server.description import describe_service
 from kb.server.dispatch import Dispatcher
-from kb.server.jobs import Dataset, Query, Refusal, Update
+from kb.server.jobs import Query, Update
 from kb.server.relay import Relay
 from kb.server.requests import (
     MAX_QUERY_BYTES,

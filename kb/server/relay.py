@@ -10,8 +10,9 @@ from contextlib import suppress
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
+from kb.results.refusal import Refusal
 from kb.server.dispatch import Dispatcher
-from kb.server.jobs import Head, Job, Refusal
+from kb.server.jobs import Head, Job
 from kb.workers.pool import Worker
 
 GRACE = 0.05

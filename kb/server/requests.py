@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 
 from starlette.requests import ClientDisconnect, Request
 
-from kb.server.jobs import Refusal
+from kb.results.refusal import Refusal
 
 MAX_QUERY_BYTES = 2_000_000
 MAX_WRITE_BYTES = 64_000_000

@@ -8,9 +8,9 @@ from typing import IO, cast
 
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, Triple, parse_query_results
 
-from kb.output.rdf import write_rdf
-from kb.output.rdfxml import NOT_IN_XML
-from kb.output.solutions import exact_cell, write_csv
+from kb.export.rdf import write_rdf
+from kb.export.rdfxml import NOT_IN_XML
+from kb.export.solutions import exact_cell, write_csv
 from kb.server.jobs import Head, Output
 from kb.server.negotiation import GRAPH_FORMATS, RESULT_FORMATS, negotiate
 from kb.store.base import Answer

@@ -6,16 +6,17 @@ from functools import partial
 
 from pyoxigraph import NamedNode, QuerySolutions
 
-from kb.server.jobs import DropGraph, Head, Job, Output, Query, ReadGraph, Refusal, Update, WriteGraph
+from kb.maintenance.operations import operations
+from kb.maintenance.updates import NO_REQUESTS, Updater
+from kb.results.refusal import Refusal
+from kb.server.jobs import DropGraph, Head, Job, Output, Query, ReadGraph, Update, WriteGraph
 from kb.server.negotiation import GRAPH_FORMATS, negotiate
-from kb.server.operations import operations
 from kb.server.results import send_answer, send_triples
-from kb.server.updates import NO_REQUESTS, Updater
 from kb.server.uploads import uploaded_triples
-from kb.sparql import makes_requests
 from kb.store import open_reader, open_writer
 from kb.store.base import Answer, Store
-from kb.store.user_graphs import ProtectedGraphError, UserGraphs
+from kb.store.sparql import makes_requests
+from kb.store.user_graphs import UserGraphs
 from ontology.namespaces import USER_GRAPH
 
 
@@ -113,11 +114,8 @@ class Session:
 
     @contextmanager
     def _writing(self) -> Iterator[tuple[Store, UserGraphs]]:
-        try:
-            with open_writer(self._location) as store, store.transaction() as graphs:
-                yield store, graphs
-        except ProtectedGraphError as error:
-            raise Refusal(403, str(error)) from None
+        with open_writer(self._location) as store, store.transaction() as graphs:
+            yield store, graphs
 
 
 def graph_name(iri: str) -> NamedNode:

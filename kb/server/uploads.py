@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from pyoxigraph import RdfFormat, Triple, parse
 
-from kb.server.jobs import Refusal
+from kb.results.refusal import Refusal
 from kb.server.negotiation import GRAPH_FORMATS
 
 

@@ -3,7 +3,8 @@
 import resource
 from collections.abc import Collection
 
-from kb.server.jobs import Head, Job, Refusal, out_of_memory
+from kb.results.refusal import Refusal
+from kb.server.jobs import Head, Job, out_of_memory
 from kb.server.session import Session
 from kb.workers.child import emit
 from ontology.errors import QueryError, StoreError

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from ingest.urls import site
-from kb.output.tables import Table
-from kb.progress import Progress
+from kb.export.tables import Table
+from kb.results.progress import Progress
 from kb.search.analysis import word_lists
 from kb.search.survey import Facts, survey
 from kb.stats.shares import percent, shares, top_level_domain

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from ingest.media.names import HTML, folded, top_level
 from ingest.media.prediction import Cues, chances, likeliest, read_cues
-from kb.output.tables import Table
+from kb.export.tables import Table
 from kb.stats.shares import commonest, percent, top_level_domain
 from kb.store.base import Store
 from ontology.namespaces import DCTERMS, KB

@@ -24,26 +24,25 @@ _REFERRERS = "SELECT ?target ?subject { VALUES ?target {} GRAPH ?graph { ?subjec
 class Batch:
     """Changes that are committed together.
 
-    A store without transactions applies the fields in this order. The quads that say that a piece of work is done
-    (its seals) go first and come last, so that work cut short is done again.
+    A store without transactions applies the fields in this order. The quads that mark a piece of work as done are
+    removed first and added last, so that work cut short is done again.
     """
 
-    unsealed: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    removed_marks: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
     """By graph and predicate, the subjects that lose their values of that predicate."""
-    cleared: set[str] = field(default_factory=set)
-    """Graphs that are dropped."""
-    orphans: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    dropped_graphs: set[str] = field(default_factory=set)
+    removed_nodes: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By graph, the nodes and places that lose all their triples because their last reference goes."""
-    forgotten: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    removed_subjects: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By graph, the subjects that lose all their triples."""
     added: list[Chunk] = field(default_factory=list)
-    """N-Quads, one a line. Blank nodes keep their labels."""
-    seals: list[bytes] = field(default_factory=list)
-    """More N-Quads."""
+    """N-Quads, one a line, whose blank nodes keep their labels."""
+    marks: list[bytes] = field(default_factory=list)
+    """The N-Quads that mark work as done."""
 
     def __bool__(self) -> bool:
-        deletions = (*self.unsealed.values(), *self.orphans.values(), *self.forgotten.values())
-        return bool(self.cleared) or any(deletions) or any(self.added) or any(self.seals)
+        deletions = (*self.removed_marks.values(), *self.removed_nodes.values(), *self.removed_subjects.values())
+        return bool(self.dropped_graphs) or any(deletions) or any(self.added) or any(self.marks)
 
 
 def on_graph(query: str, graph: str) -> str:

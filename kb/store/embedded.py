@@ -10,13 +10,13 @@ from typing import Any
 import pyoxigraph
 from pyoxigraph import Literal, NamedNode, Quad
 
-from kb.sparql import check_limits, explain_syntax_error, names_dataset
 from kb.store import checksums, folder
 from kb.store.base import Answer, Batch, Store
 from kb.store.loading import load
 from kb.store.merges import MergeWatch
 from kb.store.merging import names_several_graphs, over_merge
 from kb.store.planning import with_lookups
+from kb.store.sparql import check_limits, explain_syntax_error, names_dataset
 from kb.store.spool import Chunk, Spool
 from kb.store.user_graphs import UserGraphs
 from kb.workers import cores
@@ -182,7 +182,7 @@ class EmbeddedWriter(EmbeddedStore):
         with self._writing():
             self._delete(batch)
             # In a new store, a single set of files goes straight to the last level.
-            rounds = load(self.oxigraph, [*batch.added, *batch.seals], cores() if folder.newest(self.path) else 1)
+            rounds = load(self.oxigraph, [*batch.added, *batch.marks], cores() if folder.newest(self.path) else 1)
         self._drop_spool()
         self.publish()
         if was_merging or rounds > 1:
@@ -214,11 +214,14 @@ class EmbeddedWriter(EmbeddedStore):
         self._spool = None
 
     def _delete(self, batch: Batch) -> None:
-        for graph in _nodes(batch.cleared):
+        for graph in _nodes(batch.dropped_graphs):
             if self.oxigraph.contains_named_graph(graph):
                 self.oxigraph.remove_graph(graph)
-        patterns = [(graph, f"<{predicate}>", subjects) for (graph, predicate), subjects in batch.unsealed.items()]
-        patterns += [(graph, "?p", subjects) for graph, subjects in (*batch.orphans.items(), *batch.forgotten.items())]
+        patterns = [(graph, f"<{predicate}>", subjects) for (graph, predicate), subjects in batch.removed_marks.items()]
+        patterns += [
+            (graph, "?p", subjects)
+            for graph, subjects in (*batch.removed_nodes.items(), *batch.removed_subjects.items())
+        ]
         for name, predicate, subjects in patterns:
             if subjects:
                 quad = f"GRAPH {NamedNode(name)} {{ ?s {predicate} ?o }}"

@@ -8,7 +8,6 @@ copy of the claims would cost every ingest, and would not serve the graphs that 
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 
-from kb.sparql import TOKEN, check_limits, is_valid
 from kb.store.patterns import (
     HIDDEN,
     Block,
@@ -21,6 +20,7 @@ from kb.store.patterns import (
     read_query,
     variables,
 )
+from kb.store.sparql import TOKEN, check_limits, is_valid
 from ontology.errors import QueryError
 
 

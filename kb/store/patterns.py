@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from kb.sparql import TOKEN, split_prologue
+from kb.store.sparql import TOKEN, split_prologue
 from ontology.namespaces import RDF
 
 Pattern = tuple[str, str, str]

@@ -4,12 +4,8 @@ from collections.abc import Iterable
 
 from pyoxigraph import DefaultGraph, NamedNode, Quad, Store, Triple
 
-from ontology.errors import Error
+from kb.results.refusal import Refusal
 from ontology.namespaces import KB, OWN, PARSER_GRAPH, RDF, USER_GRAPH
-
-
-class ProtectedGraphError(Error):
-    """A write to a graph of the parser, a miner or a page."""
 
 
 class UserGraphs:
@@ -52,9 +48,7 @@ class UserGraphs:
         name = graph if isinstance(graph, NamedNode) else NamedNode(USER_GRAPH)
         if name not in self._writable:
             if self._is_protected(name):
-                raise ProtectedGraphError(
-                    f"{name} belongs to the parser, a miner or a page: write to a graph of your own"
-                )
+                raise Refusal(403, f"{name} belongs to the parser, a miner or a page: write to a graph of your own")
             self._writable.add(name)
         return name
 

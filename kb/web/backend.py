@@ -5,7 +5,7 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from kb.marks import registered_miners
+from kb.commit.marks import registered_miners
 from kb.results.search import SearchResults
 from kb.store.base import Store
 

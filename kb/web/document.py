@@ -6,8 +6,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from ingest.urls import canonical
-from kb.describing import find_document
-from kb.geography import look_up
+from kb.reading.describing import find_document
+from kb.reading.places import look_up
 from kb.store.base import Store
 from kb.web import listings
 from kb.web.backend import Backend
@@ -71,7 +71,7 @@ def _description(store: Store, url: IRI, part: int, *, with_menus: bool) -> dict
 
 
 def _reasons(store: Store, url: IRI, length: int) -> dict[str, Any]:
-    from kb.explaining import explain  # the miner of scopes takes a while to load
+    from kb.reading.explaining import explain  # the miner of scopes takes a while to load
 
     if length > LONGEST_EXPLAINED:
         return {"why": None, "why_not": "this text is too long to go through here: `kb explain URL` gives the reasons"}

@@ -3,7 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from kb.geography import look_up
+from kb.reading.places import look_up
 from kb.search.filters import WIDE_KINDS
 from kb.store.base import Store
 from kb.web import maps

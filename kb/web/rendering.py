@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from kb.output.tables import counted
+from kb.export.tables import counted
 from miners.places import label
 from ontology.namespaces import prefixed
 from ontology.place import Place

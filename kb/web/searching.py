@@ -5,7 +5,7 @@ from dataclasses import asdict
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from kb.output import tables
+from kb.export import tables
 from kb.results.search import SearchResults
 from kb.search.hit_table import table_of
 from kb.web import maps

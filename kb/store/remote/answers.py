@@ -17,11 +17,11 @@ from pyoxigraph import (
     parse_query_results,
 )
 
-from kb.sparql import TOKEN, split_prologue
 from kb.store.base import Answer
 from kb.store.remote.endpoint import RESULTS, TRIPLES, Endpoint, Parameters, Reply
 from kb.store.remote.json_results import Terms, read_results
 from kb.store.remote.terms import spelt
+from kb.store.sparql import TOKEN, split_prologue
 from ontology.errors import QueryError
 from ontology.namespaces import PREFIXES
 

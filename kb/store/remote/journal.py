@@ -46,23 +46,23 @@ def _get(endpoint: Endpoint, name: str) -> str:
 
 
 def _pack(batch: Batch) -> str:
-    deletions = [list(batch.unsealed.items()), batch.cleared, batch.orphans, batch.forgotten]
+    deletions = [list(batch.removed_marks.items()), batch.dropped_graphs, batch.removed_nodes, batch.removed_subjects]
     sections = (
         json.dumps(deletions, default=sorted).encode(),
         b"\n".join(map(bytes, batch.added)),
-        b"\n".join(batch.seals),
+        b"\n".join(batch.marks),
     )
     return " ".join(base64.b64encode(zlib.compress(section, 3)).decode() for section in sections)
 
 
 def _unpack(packed: str) -> Batch:
-    deletions, added, seals = (zlib.decompress(base64.b64decode(section)) for section in packed.split())
-    unsealed, cleared, orphans, forgotten = json.loads(deletions)
+    deletions, added, marks = (zlib.decompress(base64.b64decode(section)) for section in packed.split())
+    removed_marks, dropped_graphs, removed_nodes, removed_subjects = json.loads(deletions)
     return Batch(
-        defaultdict(set, {(graph, predicate): set(subjects) for (graph, predicate), subjects in unsealed}),
-        set(cleared),
-        defaultdict(set, {graph: set(subjects) for graph, subjects in orphans.items()}),
-        defaultdict(set, {graph: set(subjects) for graph, subjects in forgotten.items()}),
+        defaultdict(set, {(graph, predicate): set(subjects) for (graph, predicate), subjects in removed_marks}),
+        set(dropped_graphs),
+        defaultdict(set, {graph: set(subjects) for graph, subjects in removed_nodes.items()}),
+        defaultdict(set, {graph: set(subjects) for graph, subjects in removed_subjects.items()}),
         [added],
-        [seals],
+        [marks],
     )

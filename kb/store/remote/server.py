@@ -10,10 +10,10 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode
 
-from kb.sparql import TOKEN
 from kb.store.remote.answers import solutions
 from kb.store.remote.endpoint import Endpoint, Parameters, Reply
 from kb.store.remote.terms import restored
+from kb.store.sparql import TOKEN
 from ontology.namespaces import OWN
 from ontology.values import digest
 

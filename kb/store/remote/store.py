@@ -6,7 +6,6 @@ from itertools import chain, islice
 
 from pyoxigraph import BlankNode, NamedNode, Quad
 
-from kb.sparql import check_limits, names_dataset
 from kb.store.base import Answer, Batch, Store, on_graph
 from kb.store.merging import names_several_graphs, over_merge
 from kb.store.remote.answers import answer, keywords, solutions
@@ -16,6 +15,7 @@ from kb.store.remote.json_results import Terms
 from kb.store.remote.lease import Lease
 from kb.store.remote.server import Server
 from kb.store.remote.updates import in_groups, updates
+from kb.store.sparql import check_limits, names_dataset
 from miners.shared.documents import all_documents
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, USER_GRAPH

@@ -39,14 +39,14 @@ def updates(batch: Batch, *, guarded: bool) -> Iterator[str]:
 
 
 def _operations(batch: Batch, guarded: bool) -> Iterator[tuple[str, int]]:
-    for (graph, predicate), subjects in batch.unsealed.items():
+    for (graph, predicate), subjects in batch.removed_marks.items():
         yield from _deletions(graph, str(NamedNode(predicate)), subjects)
-    for graph in sorted(batch.cleared):
+    for graph in sorted(batch.dropped_graphs):
         yield f"DROP SILENT GRAPH {NamedNode(graph)}", _DROP_COST
-    for graph, subjects in (*batch.orphans.items(), *batch.forgotten.items()):
+    for graph, subjects in (*batch.removed_nodes.items(), *batch.removed_subjects.items()):
         yield from _deletions(graph, "?p", subjects)
     yield from _insertions(list(map(bytes, batch.added)), guarded)
-    yield from _insertions(batch.seals, guarded)
+    yield from _insertions(batch.marks, guarded)
 
 
 def _deletions(graph: str, predicate: str, subjects: Iterable[str]) -> Iterator[tuple[str, int]]:

@@ -1,9 +1,9 @@
 import pytest
 
 import kb
-from kb.marks import Registration
-from kb.revision import Revision
-from kb.runs import Run
+from kb.commit.marks import Registration
+from kb.commit.revision import Revision
+from kb.commit.runs import Run
 
 A, B = "https://a.example/", "https://b.example/"
 TEXTS = "SELECT ?text { GRAPH graph:texts { ?s <urn:t:text> ?text } } ORDER BY ?text"

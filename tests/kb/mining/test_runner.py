@@ -6,7 +6,7 @@ from typing import ClassVar
 import pytest
 
 import kb
-from kb import pace
+from kb.commit import pace
 
 A, B, C = (f"https://{name}.example/" for name in "abc")
 READ_TEXT = "SELECT ?doc ?text { VALUES ?doc {} GRAPH graph:parser { ?doc kb:text ?text } }"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import kb
-from kb import places
+from kb.commit import ontology
 from kb.store import folder, loading, merges, open_reader, open_writer
 from kb.store.base import Batch
 
@@ -22,7 +22,7 @@ def test_a_reader_keeps_its_snapshot_while_the_writer_commits(tmp_path):
     with open_writer(str(tmp_path), create=True) as writer:
         writer.commit(Batch(added=[quad(1)]))
         with open_reader(str(tmp_path)) as early:
-            writer.commit(Batch(cleared={GRAPH}, added=[quad(2)]))
+            writer.commit(Batch(dropped_graphs={GRAPH}, added=[quad(2)]))
             writer.commit(Batch(added=[quad(3)]))
             with open_reader(str(tmp_path)) as late:
                 assert (values(early), values(late)) == (["1"], ["2", "3"])
@@ -35,7 +35,7 @@ def test_a_batch_that_fails_after_its_deletions_changes_nothing(tmp_path):
     with open_writer(str(tmp_path), create=True) as writer:
         writer.commit(Batch(added=[quad(1)]))
         with pytest.raises(SyntaxError):
-            writer.commit(Batch(cleared={GRAPH}, added=[b"not a quad\n"]))
+            writer.commit(Batch(dropped_graphs={GRAPH}, added=[b"not a quad\n"]))
     with open_writer(str(tmp_path)) as writer:
         assert values(writer) == ["1"]
 
@@ -69,7 +69,7 @@ def test_the_end_of_merges_does_not_publish_a_failed_commit(tmp_path, large_comm
     with open_writer(str(tmp_path), create=True) as writer:
         writer.commit(Batch(added=[quad(n) for n in range(60)]))
         with pytest.raises(SyntaxError):
-            writer.commit(Batch(cleared={GRAPH}, added=[b"not a quad\n"]))
+            writer.commit(Batch(dropped_graphs={GRAPH}, added=[b"not a quad\n"]))
         writer.settle()
     with open_reader(str(tmp_path)) as reader:
         assert len(values(reader)) == 60
@@ -107,6 +107,6 @@ def test_a_store_of_another_release_gets_this_ontology(base, store_path, content
     outdated = b'<urn:webcat:ns#Document> <urn:t:p> "outdated" <urn:webcat:graph:ontology> .\n'
     with open_writer(str(store_path)) as writer:
         writer.commit(Batch(added=[outdated]))
-    monkeypatch.setattr(places.gazetteer, "fingerprint", lambda: "another")
+    monkeypatch.setattr(ontology.gazetteer, "fingerprint", lambda: "another")
     base.ingest()
     assert contents(base) == current

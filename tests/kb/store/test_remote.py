@@ -255,7 +255,7 @@ def test_awkward_terms_come_back_as_they_went(store):
     expected.extend(pyoxigraph.parse(data, RdfFormat.N_QUADS))
     store.commit(Batch(added=[data]))
     assert set(store.quads("urn:awkward")) == set(expected)
-    store.commit(Batch(cleared={"urn:awkward"}))
+    store.commit(Batch(dropped_graphs={"urn:awkward"}))
     assert not list(store.quads("urn:awkward"))
 
 
@@ -266,7 +266,7 @@ def test_a_long_iri_in_every_place(store, length):
     assert [[term.value for term in quad] for quad in store.quads(page)] == [[page] * 4]
     assert store.referenced(page, [page], besides=set()) == {page}
     assert store.query(f"ASK {{ GRAPH <{page}> {{ <{page}> ?p ?o }} }}")
-    store.commit(Batch(cleared={page}))
+    store.commit(Batch(dropped_graphs={page}))
     assert not list(store.quads(page))
 
 
@@ -288,7 +288,7 @@ def test_long_lists_and_results_are_whole(store):
     assert len(list(store.select(f"SELECT ?s {{ {pattern} }} LIMIT {ROW_CAP + 1}"))) == ROW_CAP + 1
     assert len(list(store.select(f"SELECT DISTINCT ?p {{ VALUES ?s {{}} {pattern} }}", s=subjects))) == 1
     batch = Batch()
-    batch.forgotten["urn:many"].update(subjects[1:])
+    batch.removed_subjects["urn:many"].update(subjects[1:])
     store.commit(batch)
     assert [quad.subject.value for quad in store.quads("urn:many")] == subjects[:1]
 
@@ -296,9 +296,9 @@ def test_long_lists_and_results_are_whole(store):
 def test_a_commit_cut_at_any_request_is_finished_or_undone(url, monkeypatch):
     def version(number):
         lines = [f'<urn:s:{n}> <urn:p> "{number}" <urn:cut> .\n'.encode() for n in range(25)]
-        batch = Batch(added=lines, seals=[f'<urn:seal> <urn:done> "{number}" <urn:cut> .\n'.encode()])
-        batch.unsealed["urn:cut", "urn:done"].add("urn:seal")
-        batch.forgotten["urn:cut"].update(f"urn:s:{n}" for n in range(25))
+        batch = Batch(added=lines, marks=[f'<urn:mark> <urn:done> "{number}" <urn:cut> .\n'.encode()])
+        batch.removed_marks["urn:cut", "urn:done"].add("urn:mark")
+        batch.removed_subjects["urn:cut"].update(f"urn:s:{n}" for n in range(25))
         return batch
 
     def cut_after(requests, send):

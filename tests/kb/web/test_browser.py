@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from kb.output.tables import for_spreadsheet
+from kb.export.tables import for_spreadsheet
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=60_000)

@@ -1,0 +1,1 @@
+"""Ingesting: the runner, its job, and a URL's history."""

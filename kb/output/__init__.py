@@ -1,1 +1,0 @@
-"""The formats in which answers and exports are written."""

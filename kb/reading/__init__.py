@@ -1,0 +1,1 @@
+"""Answers from a store: queries, descriptions, explanations and place lookup."""
