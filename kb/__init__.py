@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from ingest.media import guess_media_type
     from ingest.text import features, tokenize
     from kb.api import KnowledgeBase
-    from kb.parsing import describe
+    from kb.ingesting.job import describe
     from miners.base import Augmenter, Miner, Reader
     from miners.language import guess_language
     from ontology.errors import DocumentError, Error, QueryError, StoreError
     from ontology.place import Place
-    from ontology.values import IRI, node
+    from ontology.values import IRI, Row, node
 
 __all__ = [
     "IRI",
@@ -37,6 +37,7 @@ __all__ = [
     "Place",
     "QueryError",
     "Reader",
+    "Row",
     "StoreError",
     "describe",
     "features",
@@ -55,12 +56,12 @@ _MODULES = {
     "ingest.media": ("guess_media_type",),
     "ingest.text": ("features", "tokenize"),
     "kb.api": ("KnowledgeBase",),
-    "kb.parsing": ("describe",),
+    "kb.ingesting.job": ("describe",),
     "miners.base": ("Augmenter", "Miner", "Reader"),
     "miners.language": ("guess_language",),
     "ontology.errors": ("DocumentError", "Error", "QueryError", "StoreError"),
     "ontology.place": ("Place",),
-    "ontology.values": ("IRI", "node"),
+    "ontology.values": ("IRI", "Row", "node"),
 }
 
 

@@ -2,16 +2,20 @@
 
 import os
 import re
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle
-from kb.progress import Progress
+from kb.results.progress import Progress
 from kb.results.reports import IngestReport
 from ontology.errors import Error
 
 if TYPE_CHECKING:
+    from ingest.converters.base import Converter
     from ingest.limits import Limits
 
 
@@ -28,6 +32,7 @@ class Ingesting(Handle):
         reparse: bool = False,
         lean: bool = False,
         limits: "Limits | None" = None,
+        converters: "type[Converter] | Iterable[type[Converter]]" = (),
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress | None = None,
@@ -37,20 +42,34 @@ class Ingesting(Handle):
         `base_url` gives files their web addresses. `since` and `until` take the captures of a period, both ends
         included: a year, a month, a day or a time, in UTC unless it says otherwise. `lean` leaves out link nodes,
         menus, images and claims. A document that cannot be read is logged to the logger `kb`, recorded and skipped.
+        `converters` are subclasses of `kb.Converter` to use beside the installed ones.
         """
         from ingest.limits import Limits
         from ingest.sources import read_all
-        from kb.ingestion import Ingestion, Options
+        from ingest.sources.reading import Reading
+        from kb.ingesting.runner import Ingestion, Options
 
         start, end = _period(since)[0] if since else None, _period(until)[1] if until else None
         if start and end and start >= end:
             raise Error(f"the period ends ({until}) before it starts ({since})")
+        given = tuple(converters) if isinstance(converters, Iterable) else (converters,)
         options = Options(
-            collection, start, end, reparse, lean, limits or Limits(), workers, scheduler, urls_were_named=True
+            collection,
+            start,
+            end,
+            reparse,
+            lean,
+            limits or Limits(),
+            workers,
+            scheduler,
+            urls_were_named=True,
+            converters=given,
         )
-        captures = read_all(sources, base_url=base_url, limits=options.limits, skip=Path(self._location))
-        with self._writing(create=True) as store:
-            return Ingestion(store, options, progress).run(captures)
+        with closing(Reading(options.limits, Path(self._location))) as reading:
+            captures = read_all(sources, reading, base_url)
+            with self._writing(create=True) as store:
+                report = Ingestion(store, options, progress).run(captures)
+        return replace(report, skipped=dict(reading.skipped))
 
 
 def _period(given: str | date) -> tuple[datetime, datetime]:

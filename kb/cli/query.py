@@ -15,7 +15,7 @@ from kb.cli._output import binary_stdout, show_table
 @click.option(
     "--format",
     type=click.Choice(["table", "csv", "tsv", "json", *RDF_FORMAT_NAMES]),
-    help="[default: table for rows, turtle for triples]",
+    help="csv is safe for spreadsheets; tsv and json are exact.  [default: table for rows, turtle for triples]",
 )
 @click.option(
     "--set", "flags", multiple=True, metavar="NAME=VALUE", help="Set a parameter to a number, an <IRI> or text."
@@ -28,7 +28,7 @@ def command(base: KnowledgeBase, /, query: str | None, flags: tuple[str, ...], *
 
     The usual prefixes are declared. With `-`, read the query from standard input. With none, list the saved queries.
     """
-    from kb.querying import parameter_value
+    from kb.reading.querying import parameter_value
 
     if query is None:
         saved = base.saved_queries().items()

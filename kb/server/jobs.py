@@ -1,31 +1,14 @@
-"""What the server asks of a worker, what the worker replies, and how both travel between them."""
+"""What the server asks of a worker, and what the worker replies."""
 
-import pickle
-import struct
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-LENGTH = struct.Struct("!I")
-
-
-class Refusal(Exception):
-    """A request that is not carried out, with its HTTP status and the reason."""
-
-    def __init__(self, status: int, reason: str) -> None:
-        super().__init__(status, reason)
-        self.status = status
-        self.reason = reason
+from kb.maintenance.updates import Dataset
+from kb.results.refusal import Refusal
 
 
 def out_of_memory(memory: int) -> Refusal:
     return Refusal(503, f"stopped at the memory cap of {memory} MB: narrow the request, or raise --memory")
-
-
-class Dataset(NamedTuple):
-    """The graphs that a request names by parameters."""
-
-    default: list[str]
-    named: list[str]
 
 
 @dataclass(frozen=True)
@@ -70,20 +53,10 @@ Job = Query | ReadGraph | Write
 
 
 class Head(NamedTuple):
-    """The first reply to a job. For a query, it says that the first row exists, or that there is none."""
+    """The status and media type of a response, sent once a query has its first row or has ended."""
 
     status: int
     media_type: str | None = None
-
-
-class Chunk(NamedTuple):
-    """A piece of the body. The last one ends the job, as does a `Refusal` at any time."""
-
-    data: bytes
-    is_last: bool
-
-
-Reply = Head | Chunk | Refusal
 
 
 class Output(Protocol):
@@ -94,9 +67,3 @@ class Output(Protocol):
     def write(self, data: bytes) -> int: ...
 
     def flush(self) -> None: ...
-
-
-def frame(message: object) -> bytes:
-    """A message as it is sent: its length, then its pickle."""
-    data = pickle.dumps(message)
-    return LENGTH.pack(len(data)) + data

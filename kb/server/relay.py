@@ -2,42 +2,50 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
-from kb.server.jobs import Chunk, Head, Job, Refusal
-from kb.server.pool import Pool, Worker
+from kb.results.refusal import Refusal
+from kb.server.dispatch import Dispatcher
+from kb.server.jobs import Head, Job
+from kb.workers.pool import Worker
 
 GRACE = 0.05
 """Seconds for which the status waits after the first row, so that a small result goes out whole, with its length."""
+STALL = 2.0
+"""Seconds for which a client may read nothing before its worker goes to a request that is waiting."""
 
 logger = logging.getLogger("kb.server")
 
 
 class Relay(Response):
-    """Runs a job when it is sent."""
+    """A response that runs its job in a worker and streams the result."""
 
-    def __init__(self, pool: Pool, job: Job, headers: Mapping[str, str] | None = None) -> None:
-        self._pool, self._job = pool, job
+    def __init__(self, dispatcher: Dispatcher, job: Job, headers: Mapping[str, str] | None = None) -> None:
+        self._dispatcher, self._job = dispatcher, job
         self._given_headers = {"vary": "Accept", **(headers or {})}
         self._has_started = False
         self._is_abandoned = False
+        self._sending_since = math.inf
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["body_was_read"] = True
-        timeout = self._pool.settings.timeout
+        timeout = self._dispatcher.settings.timeout
         try:
             # The wait for a worker has a time limit of its own, so that a runaway does not use up another's time.
-            async with asyncio.timeout(2 * timeout + 30) as deadline, self._pool.running(self._job) as worker:
+            async with asyncio.timeout(2 * timeout + 30) as deadline, self._dispatcher.running(self._job) as worker:
                 loop = asyncio.get_running_loop()
                 deadline.reschedule(loop.time() + timeout)
 
                 def watch() -> None:
-                    watching.append(loop.create_task(self._stop_on_disconnect(receive, deadline)))
+                    watching.append(loop.create_task(self._stop_if_abandoned(receive, deadline)))
 
-                # A lookup ends before it is worth a task.
+                # The watch starts late, since most lookups end before its task would pay off.
                 watching: list[asyncio.TimerHandle | asyncio.Task[None]] = [loop.call_later(GRACE, watch)]
                 try:
                     await self._relay(worker, scope, send)
@@ -58,37 +66,36 @@ class Relay(Response):
         logger.warning("a result was cut short: %s", refusal.reason)
 
     async def _relay(self, worker: Worker, scope: Scope, send: Send) -> None:
-        head = await worker.reply()
-        if isinstance(head, Refusal):
-            raise head
-        assert isinstance(head, Head)
-        try:
+        head: Head = await worker.reply()
+        chunk = b""
+        with suppress(TimeoutError):
             async with asyncio.timeout(GRACE):
-                chunk = await _next_chunk(worker)
-        except TimeoutError:
-            chunk = Chunk(b"", is_last=False)
-        response = Response(chunk.data, head.status, self._given_headers, head.media_type)
-        if not chunk.is_last or scope["method"] == "HEAD":
+                chunk = await worker.reply()
+        response = Response(chunk, head.status, self._given_headers, head.media_type)
+        if worker.is_busy or scope["method"] == "HEAD":
             del response.headers["content-length"]
         self._has_started = True
-        await send({"type": "http.response.start", "status": head.status, "headers": response.raw_headers})
+        await self._send(send, {"type": "http.response.start", "status": head.status, "headers": response.raw_headers})
         while True:
-            await send({"type": "http.response.body", "body": chunk.data, "more_body": not chunk.is_last})
-            if chunk.is_last:
+            await self._send(send, {"type": "http.response.body", "body": chunk, "more_body": worker.is_busy})
+            if not worker.is_busy:
                 return
-            chunk = await _next_chunk(worker)
+            chunk = await worker.reply()
 
-    async def _stop_on_disconnect(self, receive: Receive, deadline: asyncio.Timeout) -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
+    async def _send(self, send: Send, message: Message) -> None:
+        self._sending_since = time.monotonic()
+        await send(message)
+        self._sending_since = math.inf
+
+    async def _stop_if_abandoned(self, receive: Receive, deadline: asyncio.Timeout) -> None:
+        """End the job when its client hangs up, or has stopped reading while another request waits."""
+        while not (self._dispatcher.pool.waiting and time.monotonic() - self._sending_since > STALL):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(STALL / 8):
+                    if (await receive())["type"] == "http.disconnect":
+                        break
+        else:
+            logger.warning("a result was cut short: its client stopped reading while other requests were waiting")
         self._is_abandoned = True
         if not deadline.expired():
             deadline.reschedule(0)
-
-
-async def _next_chunk(worker: Worker) -> Chunk:
-    reply = await worker.reply()
-    if isinstance(reply, Refusal):
-        raise reply
-    assert isinstance(reply, Chunk)
-    return reply

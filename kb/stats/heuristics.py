@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from ingest.media.names import HTML, folded, top_level
 from ingest.media.prediction import Cues, chances, likeliest, read_cues
-from kb.output.tables import Table
+from kb.export.tables import Table
 from kb.stats.shares import commonest, percent, top_level_domain
 from kb.store.base import Store
 from ontology.namespaces import DCTERMS, KB
@@ -17,12 +17,11 @@ from ontology.values import IRI, Row
 
 _BATCH = 1000
 
-_DOCUMENTS = """
-SELECT * { GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"""
+_DOCUMENTS = "SELECT * { GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"
 _HEADERS = """
-SELECT * { VALUES ?doc {} GRAPH graph:captures { ?doc kb:sourceCapture ?capture . ?capture kb:servedType ?header } }"""
-_REFERRED = """
-SELECT * { VALUES ?doc {} VALUES ?refers {} FILTER EXISTS { GRAPH graph:parser { ?from ?refers ?doc } } }"""
+SELECT * { VALUES ?doc {}
+    GRAPH graph:captures { ?doc kb:sourceCapture|kb:originalCapture ?capture . ?capture kb:servedType ?header } }"""
+_REFERRED = "SELECT * { VALUES ?doc {} VALUES ?refers {} FILTER EXISTS { GRAPH graph:parser { ?from ?refers ?doc } } }"
 _LINKS = """
 SELECT ?doc (COUNT(*) AS ?links) { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:references ?to } } GROUP BY ?doc"""
 _STATUSES = """
@@ -48,7 +47,7 @@ class _Corpus:
     sizes: Counter[str] = field(default_factory=Counter)
     hosts: Counter[str] = field(default_factory=Counter)
     links: int = 0
-    """Of the HTML pages."""
+    """The number of links in the HTML pages."""
 
     def types(self, grouped: Callable[[str], str] = str) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -114,7 +113,7 @@ def _pointed_at(cues: Cues) -> str | None:
 
 
 def _predictions(cues: Cues) -> tuple[str | None, ...]:
-    """In the order of `_CUE_NAMES`. A cue that is absent predicts nothing."""
+    """The type that each of `_CUE_NAMES` predicts, or None where the cue is absent."""
     return (
         _pointed_at(Cues(extension=cues.extension.strip("/"))),
         _pointed_at(Cues(token=cues.token)),

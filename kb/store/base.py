@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -10,7 +11,8 @@ from typing import Self
 from pyoxigraph import NamedNode, Quad, QueryBoolean, QuerySolutions, QueryTriples
 
 from kb.store.spool import Chunk
-from ontology.errors import QueryError
+from kb.store.user_graphs import UserGraphs
+from ontology.errors import QueryError, StoreError
 from ontology.values import IRI, Row, fill, from_term
 
 Answer = QuerySolutions | QueryBoolean | QueryTriples
@@ -22,26 +24,25 @@ _REFERRERS = "SELECT ?target ?subject { VALUES ?target {} GRAPH ?graph { ?subjec
 class Batch:
     """Changes that are committed together.
 
-    A store without transactions applies the fields in this order. The quads that say that a piece of work is done
-    (its seals) go first and come last, so that work cut short is done again.
+    A store without transactions applies the fields in this order. The quads that mark a piece of work as done are
+    removed first and added last, so that work cut short is done again.
     """
 
-    unsealed: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
+    removed_marks: defaultdict[tuple[str, str], set[str]] = field(default_factory=lambda: defaultdict(set))
     """By graph and predicate, the subjects that lose their values of that predicate."""
-    cleared: set[str] = field(default_factory=set)
-    """Graphs that are dropped."""
-    orphans: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    dropped_graphs: set[str] = field(default_factory=set)
+    removed_nodes: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By graph, the nodes and places that lose all their triples because their last reference goes."""
-    forgotten: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    removed_subjects: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """By graph, the subjects that lose all their triples."""
     added: list[Chunk] = field(default_factory=list)
-    """N-Quads, one a line. Blank nodes keep their labels."""
-    seals: list[bytes] = field(default_factory=list)
-    """More N-Quads."""
+    """N-Quads, one a line, whose blank nodes keep their labels."""
+    marks: list[bytes] = field(default_factory=list)
+    """The N-Quads that mark work as done."""
 
     def __bool__(self) -> bool:
-        deletions = (*self.unsealed.values(), *self.orphans.values(), *self.forgotten.values())
-        return bool(self.cleared) or any(deletions) or any(self.added) or any(self.seals)
+        deletions = (*self.removed_marks.values(), *self.removed_nodes.values(), *self.removed_subjects.values())
+        return bool(self.dropped_graphs) or any(deletions) or any(self.added) or any(self.marks)
 
 
 def on_graph(query: str, graph: str) -> str:
@@ -63,11 +64,21 @@ class Store(ABC):
     """The folder or URL, from which another process can open a reader."""
 
     @abstractmethod
-    def query(self, sparql: str, *, claims: bool = False, default_graphs: Sequence[str] | None = None) -> Answer:
+    def query(
+        self,
+        sparql: str,
+        *,
+        claims: bool = False,
+        default_graphs: Sequence[str] | None = None,
+        named_graphs: Sequence[str] | None = None,
+        base_iri: str | None = None,
+        guard: Callable[[str], None] = lambda text: None,
+    ) -> Answer:
         """Run any query, with the usual prefixes declared.
 
-        One that names no dataset sees the union of the `graph:` graphs, and with `claims` the pages' graphs too.
-        `default_graphs` takes the place of that union.
+        One that names no dataset sees the merge of the `graph:` graphs, and with `claims` of the pages' graphs too.
+        A dataset given here takes the place of the query's own, as in the SPARQL Protocol. `guard` sees each text
+        before it runs, a rewritten one too, and may raise.
         """
 
     def select(self, query: str, /, **values: Iterable[object]) -> Iterator[Row]:
@@ -94,6 +105,14 @@ class Store(ABC):
     def quads(self, graph: str, subject: str | None = None) -> Iterator[Quad]:
         """The quads of a graph, or of one subject in it, streamed."""
 
+    def has_graph(self, graph: str) -> bool:
+        """Whether a named graph exists. Only some stores keep an empty one."""
+        return next(self.quads(graph), None) is not None
+
+    def is_stale(self) -> bool:
+        """Whether there is a newer commit than the one that this reader sees."""
+        return False
+
     def has_users_graph(self, url: str) -> bool:
         """Whether a URL that is no document yet names a graph that holds anything. A server is not asked."""
         return False
@@ -113,6 +132,10 @@ class Store(ABC):
     @abstractmethod
     def commit(self, batch: Batch) -> None:
         """Apply a batch and make it visible to readers. Only a writer may."""
+
+    def transaction(self) -> AbstractContextManager[UserGraphs]:
+        """Changes to users' graphs, which this writer's queries see at once, committed if the block ends well."""
+        raise StoreError(f"cannot update the store at {self.location} from here: send the update to its server")
 
     def settle(self) -> None:  # noqa: B027
         """Wait until what was committed is as quick to read as it will get."""

@@ -8,18 +8,22 @@ from tempfile import mkdtemp
 from typing import Any
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import Literal, NamedNode, Quad
 
-from kb.machine import cores
-from kb.sparql import check_limits, explain_syntax_error, names_dataset
-from kb.store import folder
+from kb.store import checksums, folder
 from kb.store.base import Answer, Batch, Store
 from kb.store.loading import load
 from kb.store.merges import MergeWatch
+from kb.store.merging import names_several_graphs, over_merge
 from kb.store.planning import with_lookups
+from kb.store.sparql import check_limits, explain_syntax_error, names_dataset
 from kb.store.spool import Chunk, Spool
+from kb.store.user_graphs import UserGraphs
+from kb.workers import cores
 from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, KB, PREFIXES, RUNS_GRAPH, USER_GRAPH
+
+_MINER_KIND = NamedNode(KB + "minerKind")
 
 
 class EmbeddedStore(Store):
@@ -41,19 +45,21 @@ class EmbeddedStore(Store):
         base_iri: str | None = None,
         guard: Callable[[str], None] = lambda text: None,
     ) -> Answer:
-        """Run a query. A dataset given here takes the place of the query's own, as in the SPARQL Protocol.
-
-        `guard` sees each text before Oxigraph does, and may raise: the query can run with hints for the planner.
-        """
         check_limits(sparql)
         guard(sparql)
         dataset: dict[str, Any] = {}
+        needs_merge = len(default_graphs or ()) > 1
         if default_graphs is not None or named_graphs is not None:
             dataset["default_graph"] = _nodes(default_graphs or ())
             dataset["named_graphs"] = None if named_graphs is None else _nodes(named_graphs)
-        elif not names_dataset(sparql):  # Oxigraph lets either option override a query's FROM
+        elif names_dataset(sparql):  # Oxigraph lets either option override a query's FROM
+            needs_merge = names_several_graphs(sparql)
+        else:
             dataset = {"use_default_graph_as_union": True} if claims else {"default_graph": self._union()}
-        if (hinted := with_lookups(sparql)) != sparql:
+            needs_merge = claims or self._may_repeat_facts()
+        if needs_merge and (merged := over_merge(sparql, lateral=True)) != sparql:
+            guard(sparql := merged)
+        elif (hinted := with_lookups(sparql)) != sparql:
             guard(hinted)
             with suppress(QueryError):  # a mistake is reported at its place in the user's own text
                 return self._evaluate(hinted, base_iri=base_iri, **dataset)
@@ -63,6 +69,11 @@ class EmbeddedStore(Store):
         return [
             graph for graph in _nodes((*self.own_graphs(), USER_GRAPH)) if self.oxigraph.contains_named_graph(graph)
         ]
+
+    def _may_repeat_facts(self) -> bool:
+        """Our own graphs share no triple, but a rule or a user may write any."""
+        rules = self.oxigraph.quads_for_pattern(None, _MINER_KIND, Literal("rule"), NamedNode(RUNS_GRAPH))
+        return self.has_graph(USER_GRAPH) or next(rules, None) is not None
 
     def _evaluate(self, sparql: str, **options: Any) -> Answer:
         # Oxigraph parses each prefix's IRI, which for all of them takes as long as a lookup.
@@ -80,14 +91,17 @@ class EmbeddedStore(Store):
                 yield graph.value
 
     def own_graphs(self) -> list[str]:
-        mined = self.oxigraph.quads_for_pattern(None, NamedNode(KB + "minerKind"), None, NamedNode(RUNS_GRAPH))
+        mined = self.oxigraph.quads_for_pattern(None, _MINER_KIND, None, NamedNode(RUNS_GRAPH))
         return [*CORE_GRAPHS, *sorted({quad.subject.value for quad in mined if isinstance(quad.subject, NamedNode)})]
 
     def quads(self, graph: str, subject: str | None = None) -> Iterator[Quad]:
         return self.oxigraph.quads_for_pattern(NamedNode(subject) if subject else None, None, None, NamedNode(graph))
 
+    def has_graph(self, graph: str) -> bool:
+        return self.oxigraph.contains_named_graph(NamedNode(graph))
+
     def has_users_graph(self, url: str) -> bool:
-        return self.oxigraph.contains_named_graph(NamedNode(url)) and next(self.quads(url), None) is not None
+        return self.has_graph(url) and next(self.quads(url), None) is not None
 
     def referenced(self, graph: str, targets: Iterable[str], besides: Set[str]) -> set[str]:
         """Stops at a target's first reference, so that a link on every page of a site costs no more than others."""
@@ -107,18 +121,17 @@ class EmbeddedReader(EmbeddedStore):
         with _failing_as(f"cannot open the store at {path}"):
             folder.check_version(path)
             self.snapshot, self._lock = folder.hold_newest(path) or (None, None)
-            self.oxigraph = pyoxigraph.Store.read_only(str(self.snapshot)) if self.snapshot else pyoxigraph.Store()
+            self.oxigraph = _read_only(self.snapshot) if self.snapshot else pyoxigraph.Store()
             self._default_graphs = super()._union()
 
     def _union(self) -> list[NamedNode]:
         return self._default_graphs
 
     def is_stale(self) -> bool:
-        """Whether there is a newer commit than the one that this reader sees."""
         return folder.newest_number(self.location) != (int(self.snapshot.name) if self.snapshot else 0)
 
     def damaged_files(self) -> list[Path]:
-        return folder.damaged_files(self.snapshot) if self.snapshot else []
+        return checksums.damaged_files(self.snapshot) if self.snapshot else []
 
     def commit(self, batch: Batch) -> None:
         raise StoreError("the store was opened for reading")
@@ -139,9 +152,11 @@ class EmbeddedWriter(EmbeddedStore):
         with _failing_as(f"cannot open the store at {path} for writing"):
             self._lock = folder.lock_for_writing(path, create=create)
             try:
+                snapshot = folder.base_for_writing(path)
                 folder.drop_work(path)
-                self._start_from(folder.newest(path))
+                self._start_from(snapshot)
             except BaseException:
+                self._lock.release()  # first, so that closing deletes no older snapshot
                 self.close()
                 raise
 
@@ -167,11 +182,17 @@ class EmbeddedWriter(EmbeddedStore):
         with self._writing():
             self._delete(batch)
             # In a new store, a single set of files goes straight to the last level.
-            rounds = load(self.oxigraph, [*batch.added, *batch.seals], cores() if folder.newest(self.path) else 1)
+            rounds = load(self.oxigraph, [*batch.added, *batch.marks], cores() if folder.newest(self.path) else 1)
         self._drop_spool()
         self.publish()
         if was_merging or rounds > 1:
             self._merges = MergeWatch(self._work, self._publish_merged)
+
+    @contextmanager
+    def transaction(self) -> Iterator[UserGraphs]:
+        self._stop_watching()
+        yield UserGraphs(self.oxigraph)
+        self.publish()
 
     def _publish_merged(self) -> None:
         """A large load leaves many files, through all of which a reader must look until they are merged."""
@@ -193,11 +214,14 @@ class EmbeddedWriter(EmbeddedStore):
         self._spool = None
 
     def _delete(self, batch: Batch) -> None:
-        for graph in _nodes(batch.cleared):
+        for graph in _nodes(batch.dropped_graphs):
             if self.oxigraph.contains_named_graph(graph):
                 self.oxigraph.remove_graph(graph)
-        patterns = [(graph, f"<{predicate}>", subjects) for (graph, predicate), subjects in batch.unsealed.items()]
-        patterns += [(graph, "?p", subjects) for graph, subjects in (*batch.orphans.items(), *batch.forgotten.items())]
+        patterns = [(graph, f"<{predicate}>", subjects) for (graph, predicate), subjects in batch.removed_marks.items()]
+        patterns += [
+            (graph, "?p", subjects)
+            for graph, subjects in (*batch.removed_nodes.items(), *batch.removed_subjects.items())
+        ]
         for name, predicate, subjects in patterns:
             if subjects:
                 quad = f"GRAPH {NamedNode(name)} {{ ?s {predicate} ?o }}"
@@ -234,6 +258,14 @@ class EmbeddedWriter(EmbeddedStore):
                 folder.drop_work(self.path)
             finally:
                 self._lock.release()
+
+
+def _read_only(snapshot: Path) -> pyoxigraph.Store:
+    try:
+        return pyoxigraph.Store.read_only(str(snapshot))
+    except (OSError, RuntimeError):
+        folder.require_whole(snapshot, checksums.damaged_files(snapshot))
+        raise
 
 
 def _nodes(iris: Iterable[str]) -> list[NamedNode]:

@@ -1,6 +1,6 @@
 """A store that an earlier gazetteer filled comes up to date."""
 
-from kb.places import keep_ontology_current
+from kb.commit.ontology import keep_ontology_current
 from kb.store import open_writer
 from kb.store.base import Batch
 from ontology.graph import describe
