@@ -6,7 +6,7 @@ from typing import ClassVar
 from ingest.markup import Markup
 from miners.base import Miner
 from miners.language.declared import tag_of
-from miners.language.fragments import find_fragments
+from miners.language.fragments import LONGEST_TEXT, find_fragments
 from miners.language.methods import METHODS, combined, identify
 from miners.language.sample import passages
 from ontology.errors import Error
@@ -25,6 +25,7 @@ class Language(Miner):
     """Tags each document, and each fragment of a mixed one, with its language."""
 
     name = "language"
+    version = "2"
     defaults: ClassVar[Mapping[str, str | bool]] = {"method": "combined", "fragments": True}
     reads = rq(__file__, "text")
     writes = rq(__file__, "writes")
@@ -45,3 +46,5 @@ class Language(Miner):
         for part in find_fragments(text, markup.ends, language, method) if self.settings["fragments"] else ():
             fragment = node(document, "fragment", part.start, part.end, part.language)
             yield {"fragment": fragment, "start": part.start, "end": part.end, "tag": part.language}
+        if self.settings["fragments"] and len(text) > LONGEST_TEXT:
+            yield {"truncated": True}

@@ -3,6 +3,7 @@ import pytest
 import kb
 from ingest.markup import Markup
 from miners.language import Language
+from miners.language.fragments import LONGEST_TEXT
 
 ENGLISH = "The harvest began early this year, and the growers expect one of the best wines of the decade."
 ARTICLE = [
@@ -65,6 +66,12 @@ def test_a_declared_language_is_only_a_hint(method):
 def test_the_main_content_decides():
     main = f"{GERMAN}\n{GERMAN}"
     assert mine("\n".join([main, *[ENGLISH] * 6]), markup=Markup(main=((0, len(main)),)).encode())[0] == "de"
+
+
+def test_a_text_past_the_limit_is_marked(base, add):
+    add({"url": "https://example.org/long", "text": ENGLISH + "\n" + " " * LONGEST_TEXT + GERMAN})
+    base.mine("language", workers=1)
+    assert list(base.query("SELECT ?cut { ?doc kb:fragmentsTruncated ?cut }")) == [{"cut": True}]
 
 
 def test_an_unknown_method_is_refused():
