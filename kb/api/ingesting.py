@@ -1,11 +1,10 @@
 """Getting documents into the store."""
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,8 +47,9 @@ class Ingesting(Handle):
         from ingest.sources import read_all
         from ingest.sources.reading import Reading
         from kb.ingesting.runner import Ingestion, Options
+        from kb.reading.periods import period
 
-        start, end = _period(since)[0] if since else None, _period(until)[1] if until else None
+        start, end = period(since)[0] if since else None, period(until)[1] if until else None
         if start and end and start >= end:
             raise Error(f"the period ends ({until}) before it starts ({since})")
         given = tuple(converters) if isinstance(converters, Iterable) else (converters,)
@@ -70,18 +70,3 @@ class Ingesting(Handle):
             with self._writing(create=True) as store:
                 report = Ingestion(store, options, progress).run(captures)
         return replace(report, skipped=dict(reading.skipped))
-
-
-def _period(given: str | date) -> tuple[datetime, datetime]:
-    """The first moment of a year, month, day or time, and the first moment after it."""
-    from ingest.capture import read_time
-
-    text = given.strip() if isinstance(given, str) else given.isoformat()
-    try:
-        if month := re.fullmatch(r"(\d{4})(?:-?(\d\d))?", text):
-            year, first, last = int(month[1]), int(month[2] or 1), int(month[2] or 12)
-            return datetime(year, first, 1, tzinfo=UTC), datetime(year + last // 12, last % 12 + 1, 1, tzinfo=UTC)
-        start = read_time(text)
-        return start, start + (timedelta(days=1) if len(text) <= len("2026-09-14") else timedelta(microseconds=1))
-    except (ValueError, OverflowError):
-        raise Error(f"{text!r} is not a date: write 2026, 2026-09, 2026-09-14 or 2026-09-14T10:00:00Z") from None
