@@ -12,6 +12,8 @@ from ontology.namespaces import DCTERMS, KB, OWN, PARSER_GRAPH, RDF
 from ontology.values import IRI, digest, node, to_term
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SCHEMA_ORG = re.compile(r"^<https?://(?:www\.)?schema\.org/(?=\w+>)")
+"""The spellings of the vocabulary's namespace, which all become that of the prefix `schema:`."""
 _OWN_IRI = re.compile(OWN, re.IGNORECASE)
 _NOT_IN_LEAN = frozenset(KB + name for name in ("alternate", "generator", "httpEquiv", "previewImage"))
 _COOKIES = ("set-cookie", "cookie")
@@ -120,7 +122,9 @@ def _claims(graph: str, claims: Iterable[Triple]) -> Iterator[str]:
 
     def written(term: object) -> str | None:
         if type(term) is NamedNode:
-            return None if _OWN_IRI.match(text := str(term), 1) else without_credentials(text)
+            if "schema.org/" in (text := str(term)) and text != graph:
+                text = _SCHEMA_ORG.sub("<http://schema.org/", text)
+            return None if _OWN_IRI.match(text, 1) else without_credentials(text)
         if type(term) is BlankNode:
             return labels.setdefault(term.value, f"{prefix}{len(labels)}")
         if type(term) is not Literal:  # few tools read RDF 1.2 yet: its triple terms and directions are left out

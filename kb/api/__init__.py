@@ -6,12 +6,13 @@ from kb.api.graphs import Graphs
 from kb.api.ingesting import Ingesting
 from kb.api.maintaining import Maintaining
 from kb.api.mining import Mining
+from kb.api.own_rdf import OwnRdf
 from kb.api.reading import Reading
 from kb.api.searching import Searching
 from kb.api.serving import Serving
 
 
-class KnowledgeBase(Ingesting, Crawling, Mining, Reading, Graphs, Searching, Geography, Serving, Maintaining):
+class KnowledgeBase(Ingesting, Crawling, Mining, Reading, Graphs, Searching, Geography, OwnRdf, Serving, Maintaining):
     """All that the commands do, on the store in a folder or behind a SPARQL server's URL.
 
     It holds nothing open: each call reads the newest commit, and only a call that writes takes the writer's lock.

@@ -17,6 +17,20 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--store` may follow the command too."""
+        front, rest, given = [], [], iter(args)
+        for arg in given:
+            if arg == "--":
+                rest += [arg, *given]
+            elif arg == "--store":
+                front.append(f"{arg}={next(given, '')}")
+            else:
+                (front if arg.startswith("--store=") else rest).append(arg)
+        if "--store=" in front:
+            raise click.BadOptionUsage("--store", "Option '--store' requires a folder or a URL.", ctx)
+        return super().parse_args(ctx, front + rest)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None

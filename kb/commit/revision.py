@@ -72,7 +72,7 @@ class Revision:
         """Commit, with the run's record. Its last commit gives its `total` of documents."""
         for (miner, document), mark in self.marks.items():
             write_mark(self.batch, miner, document, mark)
-        miner_graphs = [GRAPH + miner for miner in self._miners]
+        miner_graphs = [GRAPH + miner for miner in (*self._miners, "corrections")]
         self._remove_unreferenced(PARSER_GRAPH, self.batch.removed_subjects[PARSER_GRAPH])
         unlinked = {
             place

@@ -11,6 +11,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuerySolution, Query
 
 from kb.maintenance.operations import Operation
 from kb.results.refusal import Refusal
+from kb.store.base import Store as BaseStore
 from kb.store.sparql import is_allowed, update_makes_requests
 from kb.store.user_graphs import UserGraphs
 from ontology.namespaces import PREFIXES, USER_GRAPH
@@ -34,12 +35,10 @@ _REMOVE = _form(rf"(CLEAR|DROP) (SILENT)? (?:(DEFAULT|NAMED|ALL)|GRAPH ({_IRI}))
 _TRANSFER = _form(rf"(ADD|MOVE|COPY) (SILENT)? {_GRAPH} TO {_GRAPH}")
 
 NO_REQUESTS = (
-    "SERVICE and LOAD are refused, unless the server was started with --allow-service for the host "
-    "and the address is written as a full <IRI>"
+    "SERVICE and LOAD are refused, unless a server was started with --allow-service for the host "
+    "and the address is written as a full <IRI>; `kb load` reads a file"
 )
 
-Select = Callable[[str, list[str] | None, list[str] | None], QuerySolutions]
-"""Runs a query on the default and named graphs given, where None stands for the usual ones."""
 Triples = dict[NamedNode, list[Triple]]
 
 
@@ -54,10 +53,12 @@ class Dataset(NamedTuple):
 class Updater:
     """Applies the operations of one request."""
 
+    store: BaseStore
     graphs: UserGraphs
-    select: Select
-    dataset: Dataset | None
-    allowed_hosts: Collection[str]
+    dataset: Dataset | None = None
+    allowed_hosts: Collection[str] = ()
+    """Those that LOAD may fetch from."""
+    guard: Callable[[str], None] = lambda query: None
 
     def apply(self, operation: Operation) -> None:
         outline, blocks = operation.outline, operation.blocks
@@ -101,7 +102,11 @@ class Updater:
             for is_named, iri in _USING.findall(using):
                 (dataset.named if is_named else dataset.default).append(operation.resolve(iri).value)
         default, named = dataset or ([operation.resolve(within).value] if within else None, None)
-        answer = self.select(f"{operation.prologue}\nSELECT * {operation.blocks[-1]}", default, named)
+        select = f"{operation.prologue}\nSELECT * {operation.blocks[-1]}"
+        answer = self.store.query(
+            select, default_graphs=default, named_graphs=named, base_iri=operation.base_iri, guard=self.guard
+        )
+        assert isinstance(answer, QuerySolutions)
         variables = [variable.value for variable in answer.variables]
         deleted, inserted = (_Template(operation, within, block or "{}", variables) for block in (delete, insert))
         solutions = list(answer)

@@ -2,19 +2,18 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import partial
 
-from pyoxigraph import NamedNode, QuerySolutions
+from pyoxigraph import NamedNode
 
 from kb.maintenance.operations import operations
-from kb.maintenance.updates import NO_REQUESTS, Updater
+from kb.maintenance.updates import NO_REQUESTS, Dataset, Updater
 from kb.results.refusal import Refusal
 from kb.server.jobs import DropGraph, Head, Job, Output, Query, ReadGraph, Update, WriteGraph
 from kb.server.negotiation import GRAPH_FORMATS, negotiate
 from kb.server.results import send_answer, send_triples
 from kb.server.uploads import uploaded_triples
 from kb.store import open_reader, open_writer
-from kb.store.base import Answer, Store
+from kb.store.base import Store
 from kb.store.sparql import makes_requests
 from kb.store.user_graphs import UserGraphs
 from ontology.namespaces import USER_GRAPH
@@ -42,8 +41,15 @@ class Session:
     def run(self, job: Job, output: Output) -> None:
         match job:
             case Query():
-                default, named = job.dataset or (None, None)
-                answer = self._query(self.reader(), job.base_iri, job.text, default, named, claims=job.claims)
+                default, named = _checked(job.dataset) or (None, None)
+                answer = self.reader().query(
+                    job.text,
+                    claims=job.claims,
+                    default_graphs=default,
+                    named_graphs=named,
+                    base_iri=job.base_iri,
+                    guard=self._no_requests,
+                )
                 send_answer(answer, job.accept, output)
             case ReadGraph():
                 self._read_graph(job, output)
@@ -53,22 +59,6 @@ class Session:
                 output.start(Head(self._write_graph(job)))
             case DropGraph():
                 output.start(Head(self._drop_graph(job)))
-
-    def _query(
-        self,
-        store: Store,
-        base_iri: str,
-        text: str,
-        default: list[str] | None,
-        named: list[str] | None,
-        *,
-        claims: bool = False,
-    ) -> Answer:
-        for iri in (*(default or ()), *(named or ())):
-            graph_name(iri)
-        return store.query(
-            text, claims=claims, default_graphs=default, named_graphs=named, base_iri=base_iri, guard=self._no_requests
-        )
 
     def _no_requests(self, query: str) -> None:
         if makes_requests(query, self._allowed_hosts):
@@ -83,14 +73,9 @@ class Session:
             send_triples((quad.triple for quad in store.quads(job.graph)), job.accept, output)
 
     def _update(self, job: Update) -> int:
-        def select(store: Store, text: str, default: list[str] | None, named: list[str] | None) -> QuerySolutions:
-            answer = self._query(store, job.base_iri, text, default, named)
-            assert isinstance(answer, QuerySolutions)
-            return answer
-
         pending = operations(job.text, job.base_iri)
         with self._writing() as (store, graphs):
-            updater = Updater(graphs, partial(select, store), job.dataset, self._allowed_hosts)
+            updater = Updater(store, graphs, _checked(job.dataset), self._allowed_hosts, self._no_requests)
             for operation in pending:
                 updater.apply(operation)
         return 204
@@ -124,6 +109,12 @@ def graph_name(iri: str) -> NamedNode:
         return NamedNode(iri)
     except ValueError as error:
         raise Refusal(400, f"the graph {iri!r} is not an absolute IRI: {error}") from None
+
+
+def _checked(dataset: Dataset | None) -> Dataset | None:
+    for iri in (*dataset.default, *dataset.named) if dataset else ():
+        graph_name(iri)
+    return dataset
 
 
 def _require(store: Store, graph: NamedNode) -> None:

@@ -13,10 +13,12 @@ from pyoxigraph import NamedNode, Quad, QueryBoolean, QuerySolutions, QueryTripl
 from kb.store.spool import Chunk
 from kb.store.user_graphs import UserGraphs
 from ontology.errors import QueryError, StoreError
+from ontology.namespaces import OWN, USER_GRAPH
 from ontology.values import IRI, Row, fill, from_term
 
 Answer = QuerySolutions | QueryBoolean | QueryTriples
 
+_PAGES = "SELECT ?url { VALUES ?url {} GRAPH graph:parser { ?url kb:digest ?digest } }"
 _REFERRERS = "SELECT ?target ?subject { VALUES ?target {} GRAPH ?graph { ?subject ?p ?target } }"
 
 
@@ -69,6 +71,7 @@ class Store(ABC):
         sparql: str,
         *,
         claims: bool = False,
+        more_graphs: Sequence[str] = (),
         default_graphs: Sequence[str] | None = None,
         named_graphs: Sequence[str] | None = None,
         base_iri: str | None = None,
@@ -76,9 +79,9 @@ class Store(ABC):
     ) -> Answer:
         """Run any query, with the usual prefixes declared.
 
-        One that names no dataset sees the merge of the `graph:` graphs, and with `claims` of the pages' graphs too.
-        A dataset given here takes the place of the query's own, as in the SPARQL Protocol. `guard` sees each text
-        before it runs, a rewritten one too, and may raise.
+        One that names no dataset sees the merge of the `graph:` graphs, of `more_graphs`, and with `claims` of
+        the pages' graphs. A dataset given here takes the place of the query's own, as in the SPARQL Protocol. `guard`
+        sees each text before it runs, a rewritten one too, and may raise.
         """
 
     def select(self, query: str, /, **values: Iterable[object]) -> Iterator[Row]:
@@ -95,6 +98,11 @@ class Store(ABC):
     @abstractmethod
     def own_graphs(self) -> list[str]:
         """The IRIs of the `graph:` graphs: the core ones, and each that has a `kb:minerKind` in `graph:runs`."""
+
+    def user_graphs(self) -> list[str]:
+        """The IRIs of the named graphs that are neither ours nor a page's."""
+        others = {graph for graph in self.graphs() if not graph.lower().startswith(OWN)} - {USER_GRAPH}
+        return sorted(others - {row["url"] for row in self.select(_PAGES, url=map(IRI, others))})
 
     def referenced(self, graph: str, targets: Iterable[str], besides: Set[str]) -> set[str]:
         """The targets that are the object of a triple in the graph whose subject is not in `besides`."""

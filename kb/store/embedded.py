@@ -40,6 +40,7 @@ class EmbeddedStore(Store):
         sparql: str,
         *,
         claims: bool = False,
+        more_graphs: Sequence[str] = (),
         default_graphs: Sequence[str] | None = None,
         named_graphs: Sequence[str] | None = None,
         base_iri: str | None = None,
@@ -55,8 +56,9 @@ class EmbeddedStore(Store):
         elif names_dataset(sparql):  # Oxigraph lets either option override a query's FROM
             needs_merge = names_several_graphs(sparql)
         else:
-            dataset = {"use_default_graph_as_union": True} if claims else {"default_graph": self._union()}
-            needs_merge = claims or self._may_repeat_facts()
+            union = [*self._union(), *_nodes(more_graphs)]
+            dataset = {"use_default_graph_as_union": True} if claims else {"default_graph": union}
+            needs_merge = claims or bool(more_graphs) or self._may_repeat_facts()
         if needs_merge and (merged := over_merge(sparql, lateral=True)) != sparql:
             guard(sparql := merged)
         elif (hinted := with_lookups(sparql)) != sparql:

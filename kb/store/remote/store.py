@@ -22,7 +22,9 @@ from ontology.namespaces import CORE_GRAPHS, USER_GRAPH
 from ontology.values import IRI, Row, fill, from_term
 
 _MINED = "SELECT ?graph { GRAPH graph:runs { ?graph kb:minerKind ?kind } }"
-_RULES = "SELECT ?graph { GRAPH graph:runs { ?graph kb:minerKind 'rule' } } LIMIT 1"
+_REPEATING = f"""SELECT ?s {{ {{ GRAPH graph:runs {{ ?s kb:minerKind "rule" }} }}
+    UNION {{ GRAPH <{USER_GRAPH}> {{ ?s ?p ?o }} }} }} LIMIT 1"""
+"""Our own graphs share no triple, but a rule or a user may write any."""
 _ANY = "SELECT ?s { GRAPH ?graph { ?s ?p ?o } } LIMIT 1"
 _FILLED = "SELECT DISTINCT ?graph { VALUES ?graph {} GRAPH ?graph { ?s ?p ?o } }"
 _SUBJECTS = "SELECT DISTINCT ?s { GRAPH ?graph { ?s ?p ?o } }"
@@ -64,6 +66,7 @@ class RemoteStore(Store):
         sparql: str,
         *,
         claims: bool = False,
+        more_graphs: Sequence[str] = (),
         default_graphs: Sequence[str] | None = None,
         named_graphs: Sequence[str] | None = None,
         base_iri: str | None = None,
@@ -72,10 +75,14 @@ class RemoteStore(Store):
         check_limits(sparql)
         guard(sparql := f"BASE {NamedNode(base_iri)} {sparql}" if base_iri else sparql)
         dataset = self._dataset(sparql, claims, default_graphs, named_graphs)
+        if dataset and default_graphs is None:
+            dataset += [("default-graph-uri", iri) for iri in more_graphs]
         if default_graphs is not None:
             needs_merge = len(default_graphs) > 1
         else:
-            needs_merge = claims or any(self.select(_RULES)) if dataset else names_several_graphs(sparql)
+            needs_merge = (
+                claims or bool(more_graphs) or any(self.select(_REPEATING)) if dataset else names_several_graphs(sparql)
+            )
         if needs_merge:
             guard(sparql := over_merge(sparql, lateral=False))
         return answer(self._server, sparql, dataset, self._server.restored)
