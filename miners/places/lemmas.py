@@ -1,5 +1,6 @@
 """Reads words back to the names and adjectives that they are forms of: "Krakowie" and "krakowski" to Kraków."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -17,6 +18,10 @@ _LEAST_ABROAD = 2.0
 _LEAST_ABROAD_DERIVED = 20.0
 """The least prior of a place in another country, for an inflected name and for an adjective to be taken for it."""
 _LEAST_AT_HOME_DERIVED = 1.0
+_RESPELT = 0.3
+_SHORTEST_SKELETON = 6
+_LEAST_RESPELT = 5.0
+"""The least prior of a place whose name may be spelt otherwise."""
 _SHORTEST_ROOT = 3
 _SHORT_ABROAD = 0.1
 """In a script with no capitals, a short word that spells a foreign town is mostly something else."""
@@ -42,6 +47,8 @@ class Lemmas:
         self._speakers = 1 + sum(shipped().entry(row).size for row in rows if row is not None)
         self.openings = lru_cache(maxsize=1 << 16)(self._openings)
         self.name = lru_cache(maxsize=1 << 15)(self._name)
+        self.respelt = lru_cache(maxsize=1 << 15)(self._respelt)
+        self._skeletons = lru_cache(maxsize=256)(self._read_skeletons)
         self.adjective = lru_cache(maxsize=1 << 16)(self._adjective)
 
     def _openings(self, key: str) -> tuple[str, ...]:
@@ -74,7 +81,27 @@ class Lemmas:
         adjective = self.adjective(key)
         if best and adjective and best.senses[0].weight >= adjective.senses[0].weight * _INFLECTED:
             return best
-        return adjective or best
+        return adjective or best or self.respelt(key)
+
+    def _respelt(self, key: str) -> Name | None:
+        """The well-known place that a rare word is another transliteration of."""
+        word = key[:-1]
+        if not self._forms.spellings or " " in word or self._frequency(key):
+            return None
+        skeleton = word.translate(self._forms.spellings)
+        if len(skeleton) < _SHORTEST_SKELETON:
+            return None
+        others = self._skeletons(word[0]).get(skeleton, ())
+        found = (self._known(other, _LEAST_RESPELT, _LEAST_RESPELT, _RESPELT) for other in others)
+        return _likeliest(name for name in found if name)
+
+    def _read_skeletons(self, letter: str) -> dict[str, list[str]]:
+        """The keys of one word that start with this letter, by what their transliterations have in common."""
+        keys = defaultdict(list)
+        for key in shipped().names.iterkeys(letter) if not letter.isascii() else ():
+            if key.count(" ") == 1:
+                keys[key[:-1].translate(self._forms.spellings)].append(key)
+        return keys
 
     def _adjective(self, key: str) -> Name | None:
         """The listed adjective that these words are a form of, or else one that the rules make of a name."""
@@ -87,7 +114,11 @@ class Lemmas:
                 return self._names.demonym(lemma + " ")
         if not (roots := list(filter(self._names.has, self._roots(lemmas)))):
             return None
-        derived = (self._known(root, _LEAST_AT_HOME_DERIVED, _LEAST_ABROAD_DERIVED, 1) for root in roots)
+        if self._forms.short and any(self._frequency(lemma + " ") for lemma in lemmas):
+            at_home = _LEAST_ABROAD_DERIVED  # a common word that no capital marks is seldom a town's adjective
+        else:
+            at_home = _LEAST_AT_HOME_DERIVED
+        derived = (self._known(root, at_home, _LEAST_ABROAD_DERIVED, 1) for root in roots)
         best = _likeliest(self._discounted(name, key) for name in derived if name)
         return replace(best, is_demonym=True) if best and best.senses[0].weight >= _LEAST_AT_HOME_DERIVED else None
 

@@ -81,7 +81,7 @@ def _form_test(names: Names) -> Callable[[str], bool]:
     def may_start(word: str) -> bool:
         if word in names.compound_demonym_starts or names.lemmas.adjective(word + " "):
             return True
-        return bool(names.forms.short and names.lemmas.openings(word + " "))
+        return bool(names.forms.short and (names.lemmas.openings(word + " ") or names.lemmas.respelt(word + " ")))
 
     return may_start
 

@@ -1,5 +1,6 @@
 """The names that a language's texts may use, from the gazetteer, the rules and the user, each with its senses."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -32,6 +33,8 @@ _DOMINANT_SHARE = 0.25
 _LISTED = 3.0
 _KNOWN = 5.0
 _WELL_KNOWN = 50.0
+_APOSTROPHE_ENDING = re.compile(r"['’:][a-zà-ž]+$")
+"""As in the Turkish "Ankara'da" and the Finnish "USA:ssa"."""
 _LAST_LATIN = "\u024f"
 
 
@@ -71,7 +74,8 @@ class Names:
         if name := self.abbreviation(text):
             return name
         if self.forms.is_described:
-            return self.lemmas.name(key)
+            stem = _APOSTROPHE_ENDING.sub("", text)
+            return self.lemmas.name(key) or (self.look_up(stem) if stem != text else None)
         found = likelier(self.demonym(key), self.place_name(key)) or self.inflected(text)
         return replace(found[0], is_inflected=True) if isinstance(found, tuple) else found
 
@@ -182,7 +186,7 @@ class Names:
     def _alias_weight(self, entry: Entry, key: str, is_undecided: bool) -> float:
         """The larger a place, the more aliases it has, and the less each of them is used."""
         weight = _weight(entry)
-        if is_undecided:
+        if is_undecided and (entry.kind != "Country" or len(self._usual) == 1):
             return weight * _ALIAS_OF_UNKNOWN_LANGUAGE
         is_current = entry.kind == "Settlement" and (key.count(" ") > 1 or self.lexicon.word(key[:-1]).is_place)
         return _RARE_ALIAS * min(weight / 2, float(weight ** (0.9 if is_current else 0.5)))

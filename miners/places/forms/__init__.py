@@ -1,7 +1,7 @@
 """How a language inflects names and makes adjectives of them, read from `CODE.toml`. docs/ontology.md has the keys."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -57,6 +57,8 @@ class Forms:
     article: str
     short: int
     """In a script with no capitals, the most letters of a word that spells a town by chance. Otherwise 0."""
+    spellings: Mapping[int, str]
+    """A table for `str.translate` that takes out what varies when a foreign name is written in this script."""
     quarters: frozenset[str]
     names: tuple[tuple[str, str], ...]
     """Each a name and a reference to its place."""
@@ -98,6 +100,7 @@ def forms_for(language: str) -> Forms:
         prefixes=tuple((fold(start), fold(prefix)) for start, _, prefix in changes),
         article=own.get("article", ""),
         short=own.get("short", 0),
+        spellings={ord(fold(item[0])): item[2:] for item in items("spellings")},
         quarters=frozenset(map(name_key, items("quarters"))),
         names=pairs("names"),
         demonyms=pairs("demonyms"),

@@ -55,6 +55,7 @@ def matched(language, text):
         ("fa", "او در اصفهان است", "اصفهان", "Isfahan"),
         ("he", "הוא גר בחיפה", "בחיפה", "Haifa"),
         ("hi", "वह जयपुर में रहता है", "जयपुर", "Jaipur"),
+        ("hi", "वह फिलाडेल्फीया में है", "फिलाडेल्फीया", "Philadelphia"),
         ("ko", "그는 부산에서 산다", "부산에서", "Busan"),
         ("ja", "昨日札幌で雪が降った", "札幌", "Sapporo"),
         ("ja", "彼はロンドンに住む", "ロンドン", "London"),
@@ -123,3 +124,7 @@ def test_matches_are_in_order_and_within_the_text(language, text):
 )
 def test_a_domain_gives_its_country(host, country):
     assert domain_country(f"https://{host}/") == country
+
+
+def test_a_span_may_hold_an_ending_after_an_apostrophe():
+    assert likeliest(names("tr").look_up("ABD'nin")) == "United States"
