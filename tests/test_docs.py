@@ -1,4 +1,4 @@
-"""The manual: its tutorial runs, its links lead somewhere, and it names all that is public."""
+"""The manual: its tutorials run, its links lead somewhere, and it names all that is public."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from kb.mining.catalogue import Catalogue
 from queries import saved_queries
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))}
 MANUAL = "\n".join(PAGES.values())
 
 
@@ -28,13 +28,14 @@ def commands(command, name="kb"):
             yield from commands(command.get_command(context, child), f"{name} {child}")
 
 
-def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path, examples, kb_command):
+@pytest.mark.parametrize("page", sorted((ROOT / "docs/tutorials").glob("*.md")), ids=lambda page: page.stem)
+def test_a_tutorial_runs_and_prints_what_it_shows(page, tmp_path, examples, kb_command):
     """Each `text` block shows lines of what the block before it prints."""
     shutil.copytree(examples, tmp_path / "examples")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("KB_")}
     environment["PATH"] = f"{Path(kb_command).parent}{os.pathsep}{os.environ['PATH']}"
-    blocks = re.findall(r"^```(sh|python|text)\n(.*?)^```", PAGES[ROOT / "docs" / "tutorial.md"], re.M | re.S)
-    assert len(blocks) > 10
+    blocks = re.findall(r"^```(sh|python|text)\n(.*?)^```", PAGES[page], re.M | re.S)
+    assert len(blocks) > 5
     printed = ""
     for language, block in blocks:
         if language == "text":
@@ -71,4 +72,4 @@ def test_links_lead_to_files_and_headings(page):
         assert path.exists(), target
         headings = re.findall(r"^#+ (.*)", PAGES.get(path, ""), re.M)
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], anchor
-    assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[ROOT / "README.md"]
+    assert page.name == "README.md" or f"({page.relative_to(ROOT)})" in PAGES[ROOT / "README.md"]
