@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -58,6 +59,8 @@ class Reading:
     limits: Limits
     store: Path | None = None
     """A folder that is never read."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The headings that the user chose, by field."""
     skipped: Counter[str] = field(default_factory=Counter)
     """What was left out on purpose, by kind."""
     addresses: Addresses = field(default_factory=Addresses)
