@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 from datetime import date
+from typing import Literal
 
 from pyoxigraph import Triple
 
@@ -60,3 +61,5 @@ class Document:
     """The RDF that the document asserts itself."""
     problems: tuple[str, ...] = ()
     """What was wrong with a document that could still be described, such as "no text layer"."""
+    ocr: Literal["needed", "possible", "used"] | None = None
+    """OCR is needed for a scan that was not read, and possible for any other picture, which may show text."""

@@ -18,10 +18,12 @@ class Limits:
     """Levels of nesting in HTML, XML or JSON."""
     seconds: float = 60
     """Time to parse it."""
+    ocr_seconds: float = 1800
+    """Time to read its scanned pages, apart from the time to parse it."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            kinds, wanted = ((int, float), "a number") if name == "seconds" else ((int,), "a whole number")
+            kinds, wanted = ((int, float), "a number") if name.endswith("seconds") else ((int,), "a whole number")
             if isinstance(value, bool) or not isinstance(value, kinds):
                 raise TypeError(f"The limit {name} must be {wanted}, not {value!r}.")
             if not 0 < value < math.inf:

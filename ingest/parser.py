@@ -19,6 +19,8 @@ from ontology.errors import DocumentError, Error
 from ontology.namespaces import OWN
 
 VERSION = "2"
+WITH_OCR, WITHOUT_OCR = " ocr", " no-ocr"
+"""What ends the version of a document that OCR has read, or could read."""
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?([\w.:-]+)", re.IGNORECASE)
 _WRITTEN_REPLACEMENT = re.compile(rb"\xef\xbf\xbd|&#(?:x0*fffd|65533|0+;)", re.IGNORECASE)
 
@@ -30,19 +32,24 @@ class Parsed:
     document: Document
     nquads: bytes
     media_type: str
+    version: str
 
 
-def parse(capture: Capture, *, limits: Limits, lean: bool = False, converters: registry.Given = ()) -> Parsed:
+def parse(
+    capture: Capture, *, limits: Limits, lean: bool = False, converters: registry.Given = (), ocr: bool = False
+) -> Parsed:
     """Describes a capture's content. Raises `DocumentError` if it cannot be read."""
     iri = canonical(capture.url)
     if iri is None or iri.lower().startswith(OWN):
         raise DocumentError("invalid URL", f"a document needs an absolute URL outside {OWN}")
     limits.check_size(len(capture.body))
-    media_type, document = _convert(_content(capture, iri, limits), converters)
+    media_type, document = _convert(replace(_content(capture, iri, limits), ocr=ocr), converters)
     if problems := [
         problem for problem in _problems(capture, media_type, document) if problem not in document.problems
     ]:
         document = replace(document, problems=(*document.problems, *problems))
+    ocr_mark = WITH_OCR if document.ocr == "used" else WITHOUT_OCR if document.ocr else ""
+    parser_version = version(lean, converters) + ocr_mark
     nquads = describe(
         iri,
         document,
@@ -50,16 +57,21 @@ def parse(capture: Capture, *, limits: Limits, lean: bool = False, converters: r
         media_type=media_type,
         size=len(capture.body),
         digest=capture.digest,
-        parser_version=version(lean, converters),
+        parser_version=parser_version,
         lean=lean,
     )
-    return Parsed(document, nquads, media_type)
+    return Parsed(document, nquads, media_type, parser_version)
 
 
 def version(lean: bool = False, given: registry.Given = ()) -> str:
     """The parser's version, a hash of the converters' versions, and the options. Input is parsed again if it moves."""
     converters = " ".join(f"{name}={converter.version}" for name, converter in registry.installed(given))
     return f"{VERSION}+{sha256(converters.encode()).hexdigest()[:8]}{' lean' if lean else ''}"
+
+
+def current_versions(lean: bool = False, given: registry.Given = (), *, ocr: bool = False) -> set[str]:
+    """The versions of the documents that an ingest with these options need not parse again."""
+    return {version(lean, given) + mark for mark in ("", WITH_OCR, "" if ocr else WITHOUT_OCR)}
 
 
 def _problems(capture: Capture, media_type: str, document: Document) -> Iterator[str]:

@@ -78,6 +78,7 @@ def _metadata(document: Document) -> Iterator[tuple[str, object]]:
     yield KB + "declaredLanguage", document.declared_language
     yield from ((KB + "declaredPlace", place) for place in document.declared_places)
     yield from document.properties
+    yield KB + "ocr", document.ocr == "used" or None
     yield from ((KB + "problem", problem) for problem in document.problems)
 
 

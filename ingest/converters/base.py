@@ -25,6 +25,8 @@ class Content:
     """The source held text, not bytes, as JSON Lines does. The body is then that text in UTF-8."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """HTTP headers, by lower-case name."""
+    ocr: bool = False
+    """The user wants the text in scans and pictures to be read."""
 
     def text(self) -> str:
         """The body as text. Unless it is verbatim, it is decoded as a browser would, and its lines end in LF."""

@@ -39,6 +39,8 @@ def checked(document: object, url: str, converter: str) -> Document:
         raise TypeError(f"{converter}.convert must return a kb.Document")
     for name, kinds in _SINGLE.items():
         _expect(getattr(document, name), kinds, f"{converter}'s {name}")
+    if document.ocr not in (None, "needed", "possible", "used"):
+        raise ValueError(f"{converter}'s ocr must be None, 'needed', 'possible' or 'used'")
     found = {name: _items(getattr(document, name), kind, f"{converter}'s {name}") for name, kind in _SEVERAL.items()}
     for pair in found["properties"]:
         _check_property(pair, converter)

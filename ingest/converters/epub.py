@@ -6,6 +6,7 @@ from ingest.document import Document
 
 class Epub(StandardConverter):
     media_types = ("application/epub+zip",)
+    version = "2"
 
     def convert(self, content: Content) -> Document:
         from ingest.formats.epub import read

@@ -6,6 +6,7 @@ from ingest.document import Document
 
 class Feed(StandardConverter):
     media_types = ("application/rss+xml", "application/atom+xml")
+    version = "2"
 
     def convert(self, content: Content) -> Document:
         from ingest.formats.feed import read

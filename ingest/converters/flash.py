@@ -6,6 +6,7 @@ from ingest.document import Document
 
 class Flash(StandardConverter):
     media_types = ("application/x-shockwave-flash",)
+    version = "2"
 
     def convert(self, content: Content) -> Document:
         from ingest.formats.flash import read

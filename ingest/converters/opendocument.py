@@ -10,6 +10,7 @@ class OpenDocument(StandardConverter):
         for kind in ("text", "spreadsheet", "presentation", "graphics")
         for variant in ("", "-template")
     )
+    version = "2"
 
     def convert(self, content: Content) -> Document:
         from ingest.formats.opendocument import read

@@ -6,6 +6,7 @@ from ingest.document import Document
 
 class Pdf(StandardConverter):
     media_types = ("application/pdf",)
+    version = "2"
 
     def convert(self, content: Content) -> Document:
         from ingest.formats.pdf import read

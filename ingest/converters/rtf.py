@@ -6,6 +6,7 @@ from ingest.document import Document
 
 class Rtf(StandardConverter):
     media_types = ("application/rtf",)
+    version = "2"
 
     def convert(self, content: Content) -> Document:
         from ingest.formats.rtf import read

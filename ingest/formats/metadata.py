@@ -1,15 +1,18 @@
 """A file's own properties, and the Dublin Core in which OpenDocument, EPUB and XMP write them."""
 
 import re
-from collections.abc import Iterable, Sequence
+import tomllib
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import date, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from importlib.resources import files
 from xml.etree.ElementTree import Element
 
 from ingest.document import Document
 from ingest.formats import xml
+from ingest.html import rules
 from ingest.html.titles import is_placeholder
 from ingest.html.written_dates import UNSET_DATES
 from ingest.limits import Limits
@@ -19,11 +22,12 @@ DC = "{http://purl.org/dc/elements/1.1/}"
 _XMP = "{http://ns.adobe.com/xap/1.0/}"
 _PDF = "{http://ns.adobe.com/pdf/1.3/}"
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+_PLACEHOLDERS = tomllib.loads(files("ingest.formats").joinpath("placeholders.toml").read_text(encoding="utf-8"))
 
 
 @dataclass(frozen=True)
 class Metadata:
-    """Properties as the file spells them. Any may be empty."""
+    """Properties as the file spells them, each empty if it has none or only a program's placeholder."""
 
     title: str = ""
     authors: Sequence[str] = ()
@@ -32,14 +36,23 @@ class Metadata:
     keywords: Sequence[str] = ()
     language: str = ""
 
+    def __post_init__(self) -> None:
+        real = {
+            "title": "" if _is_default(self.title) or is_placeholder(_tidy(self.title)) else self.title,
+            "authors": [name for name in self.authors if not _is_default(name, rules.phrases("placeholder_authors"))],
+            "description": "" if _is_default(self.description) else self.description,
+            "keywords": [keywords for keywords in self.keywords if not _is_default(keywords)],
+        }
+        for name, value in real.items():
+            object.__setattr__(self, name, value)
+
     def __or__(self, other: "Metadata") -> "Metadata":
         """These properties, with the other's where they are empty."""
         return Metadata(**{each.name: getattr(self, each.name) or getattr(other, each.name) for each in fields(self)})
 
     def document(self) -> Document:
-        title = _tidy(self.title)
         return Document(
-            title=None if not title or is_placeholder(title) else title,
+            title=_tidy(self.title) or None,
             authors=_items(self.authors, ";"),  # a comma is no separator here: "Reis, Ana"
             issued=_date(self.issued.strip()),
             description=_tidy(self.description) or None,
@@ -82,6 +95,11 @@ def _first(parent: Element, name: str) -> str:
     return next(iter(_values(parent, name)), "")
 
 
+def _is_default(value: str, others: Container[str] = ()) -> bool:
+    bare = _tidy(value).lower().strip("()[]<> ")
+    return not bare or bare in _PLACEHOLDERS["values"] or bare in others
+
+
 def _tidy(text: str) -> str:
     return " ".join(re.sub("[\x00-\x1f\ufeff]", " ", text).split())
 
@@ -99,7 +117,7 @@ def _date(text: str) -> date | None:
         with suppress(ValueError, OverflowError, IndexError):
             found = read(text)
             day = date(found.year, found.month, found.day)
-            if day in UNSET_DATES:
+            if day in UNSET_DATES or found in _PLACEHOLDERS["times"]:
                 return None
             offset = found.utcoffset() if isinstance(found, datetime) else None
             return found if abs(offset or timedelta()) <= timedelta(hours=14) else day

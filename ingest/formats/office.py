@@ -1,7 +1,6 @@
 """Word, Excel and PowerPoint, old and new, read by office-oxide."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, Literal
@@ -10,7 +9,7 @@ import office_oxide
 
 from ingest.converters.base import Content
 from ingest.document import Document
-from ingest.formats import ole
+from ingest.formats import ole, open_xml
 from ingest.formats.metadata import Metadata
 from ingest.formats.package import Package
 from ingest.formats.writer import Writer
@@ -21,21 +20,26 @@ _FORMATS: dict[str, Literal["doc", "xls", "ppt", "docx", "xlsx", "pptx"]]
 _FORMATS = {DOC: "doc", XLS: "xls", PPT: "ppt", DOCX: "docx", XLSX: "xlsx", PPTX: "pptx"}
 _CUT = re.compile(r"not shown — \w+ truncated")  # how office-oxide marks what its model leaves out
 _FIELD_CODE = re.compile(r"&\[\w+\]")  # "Page &[Page]" in a sheet's footer
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def read(content: Content) -> Document:
     if content.media_type not in _FORMATS:
         return Document(problems=("encrypted",))
-    is_binary = content.media_type in (DOC, XLS, PPT)
-    metadata, hrefs = ole.read(content.body) if is_binary else (Metadata(), list(_links(Package(content))))
+    if content.media_type in (DOC, XLS, PPT):
+        body, (metadata, hrefs) = content.body, ole.read(content.body)
+    else:
+        package = Package(content)
+        body, metadata, hrefs = open_xml.prepared(package, content), open_xml.title(package), [*open_xml.links(package)]
     try:
-        file = office_oxide.Document.from_bytes(content.body, _FORMATS[content.media_type])
+        file = office_oxide.Document.from_bytes(body, _FORMATS[content.media_type])
         model = file.to_ir()
     except office_oxide.OfficeOxideError as error:
         if re.search("encrypt|password", str(error), re.IGNORECASE):
             return Document(problems=("encrypted",))
         raise DocumentError("corrupt", str(error)) from error
-    metadata |= _metadata(model["metadata"])
+    # For a text with no title, office-oxide gives its first heading, which may be "Abstract".
+    metadata |= _metadata(model["metadata"] | ({"title": ""} if content.media_type in (DOC, DOCX) else {}))
     document = _document(model["sections"], hrefs, metadata, content)
     if not _CUT.search(document.text):
         return document
@@ -43,7 +47,7 @@ def read(content: Content) -> Document:
         return replace(document, problems=("truncated",))
     # The model stops at 10,000 rows of a sheet. The plain text has them all.
     writer = Writer(content.url)
-    for cell in re.split("[\t\n]", file.plain_text()):
+    for cell in re.split(f"[\t\n{open_xml.PARAGRAPH_END}]", file.plain_text()):
         writer.block(cell)
     return replace(writer.document(metadata), links=document.links)
 
@@ -86,11 +90,21 @@ def _write_runs(runs: list[dict[str, Any]], writer: Writer, *, heading: bool) ->
     for href, linked in groupby(runs, key=lambda run: run.get("hyperlink")):
         anchor = []
         for run in linked:
-            anchor.append(" " if run.get("type") == "line_break" else _FIELD_CODE.sub("", run.get("text", "")))
-            writer.write(anchor[-1], heading=heading, bold=bool(run.get("bold")), italic=bool(run.get("italic")))
+            anchor.append(_text(run))
+            for number, text in enumerate(anchor[-1].split(open_xml.PARAGRAPH_END)):
+                if number:
+                    writer.end_block()
+                writer.write(text, heading=heading, bold=bool(run.get("bold")), italic=bool(run.get("italic")))
         if href:
             writer.link(href, "".join(anchor))
     writer.end_block()
+
+
+def _text(run: dict[str, Any]) -> str:
+    """A run's text, in which a raised number stays raised, so that 10² is not 102."""
+    text = " " if run.get("type") == "line_break" else _FIELD_CODE.sub("", run.get("text", ""))
+    is_raised = str(run.get("vertical_align")).lower() == "superscript"
+    return text.translate(_RAISED) if is_raised and text.strip(" -").isdigit() else text
 
 
 def _metadata(found: dict[str, Any]) -> Metadata:
@@ -102,12 +116,3 @@ def _metadata(found: dict[str, Any]) -> Metadata:
         keywords=found.get("keywords") or (),
         language=found.get("language") or "",
     )
-
-
-def _links(package: Package) -> Iterator[str]:
-    """All of a package's hyperlinks, since office-oxide misses those on pictures and shapes."""
-    for name in package.names:
-        if name.endswith(".rels"):
-            for relationship in package.optional_xml(name):
-                if relationship.get("Type", "").endswith("/hyperlink") and relationship.get("TargetMode") == "External":
-                    yield relationship.get("Target", "")

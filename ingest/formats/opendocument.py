@@ -30,7 +30,19 @@ def read(content: Content) -> Document:
     styles = _styles(shared) | _styles(body)
     for part in [*body.findall("{*}body"), *margins]:
         _write(part, writer, styles)
-    return writer.document(_metadata(package.optional_xml("meta.xml")), *package.problems)
+    metadata = _metadata(package.optional_xml("meta.xml"))
+    return writer.document(metadata if metadata.title else metadata | _styled_title(body), *package.problems)
+
+
+def _styled_title(root: Element) -> Metadata:
+    """The first paragraph in the style Title, or in one that is made from it."""
+    derived = (style for style in root.iterfind("*/{*}style") if _attribute(style, "parent-style-name") == "Title")
+    names = {"Title", *(_attribute(style, "name") for style in derived)}
+    for paragraph in root.iterfind("{*}body/{*}text/{*}p"):
+        if _attribute(paragraph, "style-name") in names and xml.text(paragraph):
+            _write(paragraph, writer := Writer(""), {})
+            return Metadata(title=writer.document(Metadata()).text.partition("\n")[0])
+    return Metadata()
 
 
 def _styles(root: Element) -> dict[str, Style]:

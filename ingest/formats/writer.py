@@ -15,6 +15,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 _INVISIBLE = re.compile("[\xad\ufeff\ufffe\uffff]")
 # A place in the same file, a cell of another sheet, or a path on the author's own disk.
 _NOT_A_URL = re.compile(r"#|[^/:]*![$A-Z]+\$?\d|[a-zA-Z]:|\\\\|\Z")
+_TITLE_WITHIN = 2000
 
 
 class Writer:
@@ -28,6 +29,7 @@ class Writer:
         self._gap = ""  # what goes before the next text, if more comes
         self._spans: dict[str, list[Span]] = {"heading": [], "bold": [], "italic": []}
         self._ends: list[int] = []
+        self._main_end = 0
         self._links: dict[Link, None] = {}
         self._targets: set[str] = set()
         self._images: dict[str, Image] = {}
@@ -56,6 +58,11 @@ class Writer:
         self.end_block()
         self.write(text, heading=heading)
         self.end_block()
+
+    def end_main(self) -> None:
+        """Ends the main text. What is written after it, such as headers and footers, is only in the whole text."""
+        self.end_block()
+        self._main_end = self._length
 
     def link(self, href: str, text: str = "", *, position: str = "a@href", rel: str = "") -> None:
         """Adds a link, unless it is invalid or internal, or has no text and repeats a target."""
@@ -93,10 +100,18 @@ class Writer:
         title = document.title or (Metadata(title=first).document().title if title_span(first) else None)
         spans = {kind: tuple(found) for kind, found in self._spans.items()}
         ends = tuple(end for before, end in pairwise([0, *self._ends]) if end > before)
-        markup = Markup(title=((0, len(first)),) if first == title else (), ends=ends, **spans)
+        main = ((0, self._main_end),) if 0 < self._main_end < len(text) else ()
+        markup = Markup(title=_title_line(text, title), main=main, ends=ends, **spans)
         links, images = tuple(self._links), tuple(self._images.values())
         document = replace(
-            document, text=text, markup=markup, title=title, links=links, images=images, problems=problems
+            document,
+            text=text,
+            main_text=text[: self._main_end] if main else None,
+            markup=markup,
+            title=title,
+            links=links,
+            images=images,
+            problems=problems,
         )
         # Where glyph numbers are taken for characters, the space at least becomes a control character.
         return discard_text(document) if self._controls > 5 + len(text) / 10 else document
@@ -113,3 +128,9 @@ class Writer:
         if spans and (spans[-1][1] == start or (spans[-1][1] == start - 1 and self._gap == " ")):
             start = spans.pop()[0]
         spans.append((start, end))
+
+
+def _title_line(text: str, title: str | None) -> tuple[Span, ...]:
+    """The span of the line near the start of the text that is the title, if there is one."""
+    start = f"\n{text[:_TITLE_WITHIN]}\n".find(f"\n{title}\n")
+    return ((start, start + len(title)),) if title and start >= 0 else ()

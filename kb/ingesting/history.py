@@ -114,11 +114,11 @@ class History:
         same = newest and (newest.kind, newest.digest, newest.location) == (record.kind, record.digest, record.location)
         return newest if same and newest and newest.flaw == record.flaw else None
 
-    def wants(self, record: Record, parser_version: str, *, reparse: bool) -> bool:
+    def wants(self, record: Record, current_versions: set[str], *, reparse: bool) -> bool:
         """Whether the description should come from this capture."""
         if self.description is None or record.rank > self.description.source.rank:
             return True
-        is_outdated = reparse or parser_version != self.description.parser_version
+        is_outdated = reparse or self.description.parser_version not in current_versions
         return is_outdated and record.rank == self.description.source.rank
 
     def superseded(self) -> set[IRI]:

@@ -19,9 +19,11 @@ class Parsed(NamedTuple):
     nquads: bytes
     digest: str
     flaws: tuple[str, ...]
-    """Why a document that is described all the same has no content."""
+    """Why a document that is described all the same has no content, or why OCR did not finish it."""
     textless_type: str | None
     """The media type of a document with neither text nor claims."""
+    version: str
+    is_unread_scan: bool
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,16 @@ class ParseJob:
     limits: Limits
     lean: bool
     converters: Given = ()
+    ocr: bool = False
 
     def __call__(self, capture: Capture) -> Parsed:
-        parsed = parser.parse(capture, limits=self.limits, lean=self.lean, converters=self.converters)
+        parsed = parser.parse(capture, limits=self.limits, lean=self.lean, converters=self.converters, ocr=self.ocr)
         document = parsed.document
         digest = sha256(parsed.nquads).hexdigest()[:32]
+        result = Parsed(parsed.nquads, digest, (), None, parsed.version, document.ocr == "needed")
         if document.text or document.claims:
-            return Parsed(parsed.nquads, digest, (), None)
-        return Parsed(parsed.nquads, digest, document.problems, parsed.media_type)
+            return result._replace(flaws=tuple(flaw for flaw in document.problems if flaw.startswith("OCR")))
+        return result._replace(flaws=document.problems, textless_type=parsed.media_type)
 
 
 def describe(

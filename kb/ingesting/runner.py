@@ -14,6 +14,7 @@ from ingest.capture import Capture, Unreadable, is_future
 from ingest.converters.registry import Given
 from ingest.limits import Limits
 from ingest.not_found import judged
+from ingest.ocr import tesseract
 from ingest.urls import canonical, printable, without_credentials
 from kb.commit.pace import Pace
 from kb.commit.revision import Revision
@@ -59,6 +60,7 @@ class Options:
     urls_were_named: bool = False
     """If so an HTTP error outside an archive is a failure, while a crawl expects some."""
     converters: Given = ()
+    ocr: bool = False
 
 
 class _Task(NamedTuple):
@@ -79,7 +81,10 @@ class Ingestion:
         self._options = options or Options()
         self._progress = progress
         self._job = ParseJob(self._options.limits, self._options.lean, self._options.converters)
-        self._version = parser.version(self._options.lean, self._options.converters)
+        if self._options.ocr and not self._options.scheduler:
+            tesseract.languages()  # or it says what to install
+        self._ocr_job = replace(self._job, ocr=True)
+        self._versions = parser.current_versions(self._options.lean, self._options.converters, ocr=self._options.ocr)
         self._run = Run("ingest")
         self._pace = Pace(store)
         self._counts: Counter[str] = Counter()
@@ -185,10 +190,17 @@ class Ingestion:
         if "@" in capture.url and without_credentials(capture.url) != capture.url:
             self._with_credentials.add(capture.url)
         parsed = None
-        if capture.kind == "content" and history.wants(record, self._version, reparse=self._options.reparse):
-            parsed = workers.submit(self._job, capture, self._options.limits.seconds)
+        if capture.kind == "content" and history.wants(record, self._versions, reparse=self._options.reparse):
+            parsed = self._parse(capture, history, workers)
         self._queue.append(_Task(url, capture, record, is_new, parsed))
         self._queued_bytes += len(capture.body)
+
+    def _parse(self, capture: Capture, history: History, workers: Workers) -> "Future[Parsed]":
+        """Start to parse a capture. Bytes that OCR has read are read by it again, so that their text is not lost."""
+        old = history.description
+        had_ocr = old and old.parser_version.endswith(parser.WITH_OCR) and old.source.digest == capture.digest
+        job = self._ocr_job if self._options.ocr or (had_ocr and tesseract.is_installed()) else self._job
+        return workers.submit(job, capture, self._options.limits.seconds)
 
     def _review(self, workers: Workers, on_commit: Callable[[list[Capture]], None] | None) -> None:
         """Describe each URL whose best capture is not the content that was just read, until none is left."""
@@ -222,7 +234,7 @@ class Ingestion:
             if (record.url, record.digest) in self._unusable:
                 continue
             is_same = old and (old.source.digest, old.source.flaw) == (record.digest, record.flaw)
-            is_current = old and old.parser_version == self._version and not self._options.reparse
+            is_current = old and old.parser_version in self._versions and not self._options.reparse
             capture = None
             if not (old and is_same and is_current and (old.source.original or old.source.iri) == record.original):
                 try:
@@ -234,7 +246,7 @@ class Ingestion:
                             self._fail(record.url, error.cause, error.detail)
                         continue
             if capture:
-                parsed = workers.submit(self._job, capture, self._options.limits.seconds)
+                parsed = self._parse(capture, history, workers)
                 self._queue.append(_Task(record.url, capture, record, False, parsed, is_review=True))
                 self._queued_bytes += len(capture.body)
             elif old:
@@ -276,7 +288,7 @@ class Ingestion:
             return
         if record.payload_digest:
             self._contents.append(record)
-        if parsed and history.wants(record, self._version, reparse=self._options.reparse):
+        if parsed and history.wants(record, self._versions, reparse=self._options.reparse):
             self._describe(record, parsed)
             return
         self._counts["unchanged"] += 1
@@ -292,7 +304,7 @@ class Ingestion:
                 raise DocumentError(
                     "graph in use", "its claims would replace a user's graph of that name: move the graph"
                 )
-            quads, quads_digest, flaws, textless_type = parsed.result()
+            quads, quads_digest, flaws, textless_type, version, is_unread_scan = parsed.result()
         except DocumentError as error:
             self._fail(url, error.cause, error.detail)
             self._unusable.add((url, record.digest))
@@ -301,9 +313,10 @@ class Ingestion:
             return
         for flaw in flaws:
             self._run.note(url, *flaw.split(": ", 1))
+        self._counts["scans"] += is_unread_scan
         if textless_type:
             self._without_text[textless_type] += 1
-        history.description = Description(record, quads_digest, self._version)
+        history.description = Description(record, quads_digest, version)
         self._descriptions[url] = self._pace.hold(quads, replaces=old is not None)
         if old is None or old.digest != quads_digest:
             self._counts["replaced" if old else "added"] += 1

@@ -22,6 +22,8 @@ class IngestReport:
     """What was not read, by kind: hidden files, hidden folders, links to folders or ZIP members."""
     without_text: dict[str, int] = field(default_factory=dict, hash=False)
     """The documents that were parsed and gave neither text nor claims, by media type."""
+    scans: int = 0
+    """The documents that were parsed and have scanned pages which OCR has not read."""
 
     @property
     def documents(self) -> int:
@@ -30,6 +32,7 @@ class IngestReport:
 
     def __str__(self) -> str:
         names = {"errors": "HTTP errors", "out_of_period": "outside the period", "without_text": "without text"}
+        names["scans"] = "with scanned pages that only --ocr reads"
         return ", ".join(
             _counted(count, names.get(name, name))
             for position, (name, count) in enumerate(asdict(self).items())
