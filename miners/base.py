@@ -37,6 +37,8 @@ class Miner:
     """The settings that users may change, each with its default, which also gives its type."""
     data_files: ClassVar[Sequence[Path]] = ()
     """Files that count towards the version: when one changes, every document is mined again."""
+    mines_versions: ClassVar[bool] = True
+    """Whether it is also given the earlier versions of documents, each as a document of its own."""
     reads: ClassVar[str | Mapping[str, str]] = ""
     """A SELECT, or several by name. Each returns `?doc`, and the batch fills its empty block `VALUES ?doc {}`.
 
@@ -88,6 +90,8 @@ class Miner:
 
 class Augmenter(Miner):
     """A miner whose results for one document depend on other documents. Only results that differ are committed."""
+
+    mines_versions = False
 
     def affected(self, store: Reader, changed: Set[IRI]) -> Iterable[IRI] | None:
         """The documents to mine again besides `changed`, or None for all of them. It runs before `prepare`.

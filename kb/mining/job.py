@@ -30,14 +30,15 @@ class MineJob:
     def __call__(self, batch: Sequence[IRI] | Mapping[IRI, Any]) -> dict[IRI, Outcome]:
         """Mine documents. A worker that cannot open the store is given what was read for them."""
         evidence = batch if isinstance(batch, Mapping) else read_batch(self.miner, self._store, batch)
-        return {document: self._mine(document, found) for document, found in evidence.items()}
+        return {document: mine_one(self.miner, document, found) for document, found in evidence.items()}
 
-    def _mine(self, document: IRI, evidence: Any) -> Outcome:
-        try:
-            lines = apply_template(self.miner.writes, document, self.miner.mine(document, evidence) or ())
-        except Exception as error:
-            return as_document_error(error)
-        return in_graph(lines, GRAPH + self.miner.name)
+
+def mine_one(miner: Miner, document: IRI, evidence: Any) -> Outcome:
+    try:
+        lines = apply_template(miner.writes, document, miner.mine(document, evidence) or ())
+    except Exception as error:
+        return as_document_error(error)
+    return in_graph(lines, GRAPH + miner.name)
 
 
 def read_batch(miner: Miner, store: Store, documents: Sequence[IRI]) -> dict[IRI, Any]:

@@ -111,6 +111,21 @@ class EmbeddedStore(Store):
         find = self.oxigraph.quads_for_pattern
         return {t for t in targets if any(q.subject not in ignored for q in find(None, None, NamedNode(t), name))}
 
+    def _delete(self, batch: Batch) -> None:
+        for graph in _nodes(batch.dropped_graphs):
+            if self.oxigraph.contains_named_graph(graph):
+                self.oxigraph.remove_graph(graph)
+        patterns = [(graph, f"<{predicate}>", subjects) for (graph, predicate), subjects in batch.removed_marks.items()]
+        patterns += [
+            (graph, "?p", subjects)
+            for graph, subjects in (*batch.removed_nodes.items(), *batch.removed_subjects.items())
+        ]
+        for name, predicate, subjects in patterns:
+            if subjects:
+                quad = f"GRAPH {NamedNode(name)} {{ ?s {predicate} ?o }}"
+                values = " ".join(map(str, _nodes(subjects)))
+                self.oxigraph.update(f"DELETE {{ {quad} }} WHERE {{ VALUES ?s {{ {values} }} {quad} }}")
+
 
 class EmbeddedReader(EmbeddedStore):
     """One snapshot, which the writer leaves in place for as long as it is open."""
@@ -214,21 +229,6 @@ class EmbeddedWriter(EmbeddedStore):
         if self._spool:
             self._spool.close()
         self._spool = None
-
-    def _delete(self, batch: Batch) -> None:
-        for graph in _nodes(batch.dropped_graphs):
-            if self.oxigraph.contains_named_graph(graph):
-                self.oxigraph.remove_graph(graph)
-        patterns = [(graph, f"<{predicate}>", subjects) for (graph, predicate), subjects in batch.removed_marks.items()]
-        patterns += [
-            (graph, "?p", subjects)
-            for graph, subjects in (*batch.removed_nodes.items(), *batch.removed_subjects.items())
-        ]
-        for name, predicate, subjects in patterns:
-            if subjects:
-                quad = f"GRAPH {NamedNode(name)} {{ ?s {predicate} ?o }}"
-                values = " ".join(map(str, _nodes(subjects)))
-                self.oxigraph.update(f"DELETE {{ {quad} }} WHERE {{ VALUES ?s {{ {values} }} {quad} }}")
 
     def publish(self) -> None:
         """Commit the private copy as it stands."""

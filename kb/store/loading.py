@@ -1,7 +1,7 @@
 """N-Quads into Oxigraph, as fast as it takes them and with their blank nodes' labels kept."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
@@ -33,6 +33,11 @@ def load(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int) -> int:
     return rounds
 
 
+def parsed(nquads: bytes) -> Iterator[pyoxigraph.Quad]:
+    """The quads that we wrote ourselves, with their blank nodes' labels."""
+    return pyoxigraph.parse(nquads, RdfFormat.N_QUADS, lenient=True)
+
+
 def _load_at_once(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int) -> None:
     """Load in equal parts, one for each thread.
 
@@ -53,7 +58,7 @@ def _load_at_once(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int
     with ThreadPoolExecutor(count) as pool:
         loads = [pool.submit(store.bulk_load, part.getvalue(), RdfFormat.N_QUADS, lenient=True) for part in parts]
         if last:
-            store.bulk_extend(pyoxigraph.parse(last.getvalue(), RdfFormat.N_QUADS, lenient=True))
+            store.bulk_extend(parsed(last.getvalue()))
         for finished in loads:
             finished.result()
 

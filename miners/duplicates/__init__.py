@@ -28,6 +28,7 @@ class Fingerprints(Miner):
     """Sketches each document's main text, for the miner duplicates."""
 
     name = "fingerprints"
+    mines_versions = False
     reads = rq(__file__, "main_text")
     writes = "?doc kb:fingerprint ?print ."
 
