@@ -36,7 +36,8 @@ def _content(element: Element, is_inline: bool) -> list[tuple[Element, bool] | s
     content: list[tuple[Element, bool] | str | None] = [element.text or ""]
     for child in element:
         # An empty element such as a line break parts two words, as does the edge between two elements.
-        gap = " " if not child.tail or not (child.text or len(child)) else ""
+        is_between = not child.tail and child is not element[-1]
+        gap = " " if is_between or not (child.text or len(child)) else ""
         content += [(child, is_inline or is_mixed), gap + (child.tail or "")]
     return content if is_inline else [None, *content, None]
 

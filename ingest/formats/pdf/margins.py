@@ -3,13 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ingest.formats.pdf.lines import Layout, Line, usual_size
 
 _MARGIN = 0.2
 """The share of a page's height, at its top and at its bottom, that may be margin."""
+_EDGE = 0.05
+"""The share that the body hardly ever reaches."""
+_SMALLER = 0.92
 _MOST_ROWS = 4
 _MOST_PARTS = 3
 """A header has a left, a middle and a right. A row with more is a table's."""
@@ -23,6 +26,8 @@ _SAME_PLACE = 6
 """In points. The pages of a scan shift a little."""
 _NUMBER = re.compile(r"(?<!\d)\d{1,6}(?!\d)")
 _PAGE_NUMBER = re.compile(r"\W*(?:[^\W\d]{1,6}\.? )?(\d{1,4})(?: ?(?:/|[^\W\d]{1,3}) ?\d{1,4})?\W*")
+_IMPRINT = re.compile(r"(?:https?|file)://\S+|\d+ ?(?:/|[^\W\d]{1,3}) ?\d+")
+"""What a browser prints in the margins: the address, and "1 of 3"."""
 _ROMAN = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
 
 
@@ -35,7 +40,8 @@ class _Row:
     """From the top of the page, or if negative from its bottom."""
     keys: set[tuple[str, int]]
     """What the same header would also have on another page."""
-    is_page_number: bool
+    needs_no_repeat: bool
+    """It is the page's own number, or small print at the very edge, as a browser's header is."""
 
 
 def running_lines(pages: list[Layout]) -> list[set[Line]]:
@@ -56,7 +62,7 @@ def running_lines(pages: list[Layout]) -> list[set[Line]]:
         lines: set[Line] = set()
         for edge in page:
             for group in edge:
-                if not all(row.is_page_number or round(row.offset) in usual or recurs(row, number) for row in group):
+                if not all(row.needs_no_repeat or round(row.offset) in usual or recurs(row, number) for row in group):
                     break
                 lines.update(line for row in group for line in row.lines)
         found.append(lines)
@@ -90,7 +96,10 @@ def _edges(page: Layout, number: int, size: float) -> Iterator[list[list[_Row]]]
             row.sort(key=lambda line: line.left)
             if abs(offset) > _MARGIN * page.height or largest > _LARGEST * size:
                 break
-            groups[-1].append(_row(row, offset, number, is_outermost=row is inwards[0]))
+            found = _row(row, offset, number, is_outermost=row is inwards[0])
+            is_imprint = largest < _SMALLER * size or any(_IMPRINT.fullmatch(line.text) for line in row)
+            is_small_print = is_imprint and abs(offset) < _EDGE * page.height
+            groups[-1].append(replace(found, needs_no_repeat=True) if is_small_print else found)
             if not following or abs(following[0].baseline - row[0].baseline) > _SET_APART * largest:
                 groups.append([])
         yield groups[:-1]

@@ -42,13 +42,21 @@ def read_scan(page: pdfium.PdfPage, ocr: Ocr) -> Layout | None:
 
     if (found := ocr.read(render)) is None:
         return None
+    height = page.get_height()
+    if 2 * sum(line.height > line.width for line in found) > len(found):  # the sheet lay on its side
+        height, is_reversed = page.get_width(), found[0].left > found[-1].left
+        tops = [round(height * scale) - line.left - line.width if is_reversed else line.left for line in found]
+        found = [
+            line._replace(left=line.top, top=top, width=line.height, height=line.width)
+            for line, top in zip(found, tops, strict=True)
+        ]
     usual = median([line.height for line in found] or [0])
     lines = []
     for number, line in enumerate(found):
         size = round(line.height / scale) if line.height > _HEADING * usual else round(usual / scale)
         edges = (line.left / scale, (line.left + line.width) / scale, (line.top + line.height) / scale)
         lines.append(Line(line.text, *edges, size, number))
-    return Layout(lines, page.get_height())
+    return Layout(lines, height)
 
 
 def _area(picture: pdfium.PdfObject) -> float:
