@@ -23,6 +23,9 @@ _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF", "AVIF")
 _DAMAGED = (OSError, SyntaxError, ValueError, EOFError, TypeError, LookupError, RuntimeError, struct.error)
 """What Pillow raises for a damaged file."""
 _HEIF_SIZE = re.compile(rb"\0\0\0\x14ispe\0\0\0\0(.{8})", re.DOTALL)
+_HEIF_CROP = re.compile(rb"\0\0\0\x28clap(.{4}\0\0\0\x01.{4})\0\0\0\x01", re.DOTALL)
+_HEIF_PADDING = 64
+"""The most pixels that an encoder adds to a side, and then crops."""
 _HEIF_EXIF = re.compile(rb"Exif\0\0(?:MM\0\*|II\*\0).{0,65535}", re.DOTALL)
 _FEWEST_PIXELS = 10_000
 """Icons and spacers hold no text worth a run of Tesseract."""
@@ -60,6 +63,8 @@ def _read(content: Content) -> Document:
 def _read_heic(content: Content) -> Document:
     """The size and EXIF of a format that Pillow cannot decode. Of its tiles and thumbnails, the whole is largest."""
     size = max((struct.unpack(">II", box) for box in _HEIF_SIZE.findall(content.body)), key=sum)
+    crops = [struct.unpack(">I4xI", box) for box in _HEIF_CROP.findall(content.body)]
+    size = next((crop for crop in crops if 0 <= sum(size) - sum(crop) < 2 * _HEIF_PADDING), size)
     tags = Image.Exif()
     if found := _HEIF_EXIF.search(content.body):
         tags.load(found[0])

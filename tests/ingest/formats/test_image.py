@@ -45,7 +45,8 @@ def test_a_format_without_exif(convert, kind):
 
 
 def test_heic(convert):
-    boxes = b"".join(b"\0\0\0\x14ispe\0\0\0\0" + struct.pack(">II", *each) for each in ((512, 512), (4032, 3024)))
+    boxes = b"".join(b"\0\0\0\x14ispe\0\0\0\0" + struct.pack(">II", *each) for each in ((512, 512), (4032, 3026)))
+    boxes += b"\0\0\0\x28clap" + struct.pack(">4I", 4032, 1, 3024, 1)
     document = convert(b"\0\0\0\x10ftypheic\0\0\0\0" + boxes + tags())
     assert (size(document), document.declared_places) == ((4032, 3024), ("-12.05;-77.0375",))
 
