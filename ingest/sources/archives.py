@@ -83,16 +83,23 @@ def read_at(archive: str, offset: int, limits: Limits) -> Iterator[Capture]:
 
     Raises `DocumentError` if the archive cannot be opened. The file may have changed, so compare the digest.
     """
+    return (capture for _, capture in records_at(archive, offset, limits))
+
+
+def records_at(archive: str, offset: int, limits: Limits) -> Iterator[tuple[Record, Capture]]:
+    """The captures of `read_at`, each with the record that holds it."""
     try:
         with _open(archive) as (file, start):
             compression = _compression(file, archive, WARC)
             file.seek(start + offset)
+            compression = compression or _compression(file, "", WARC)  # a record that was salvaged from other bytes
+            file.seek(start + offset)
             layout = layout_of(Stream(file, WARC.start, compression).peek(_HEAD), "") or ARC
             file.seek(start + offset)
             records = read_records(Stream(file, layout.start, compression), archive, layout, limits)
-            for capture in _captures(_starting_at(start + offset, records), archive, limits):
-                if isinstance(capture, Capture):
-                    yield replace(capture, offset=offset)
+            for record, capture in _with_captures(_starting_at(start + offset, records), archive, limits):
+                if isinstance(record, Record) and isinstance(capture, Capture):
+                    yield record, replace(capture, offset=offset)
     except (OSError, EOFError, KeyError, RuntimeError, ValueError, zipfile.BadZipFile) as error:
         raise DocumentError("unreadable", f"{archive}: {error}") from error
 
@@ -174,16 +181,22 @@ def _segments_beside(archive: str, limits: Limits) -> Iterator[Record]:
 
 
 def _captures(records: Iterable[Record | Unreadable], name: str, limits: Limits) -> Iterator[Capture | Unreadable]:
+    return (capture for _, capture in _with_captures(records, name, limits))
+
+
+def _with_captures(
+    records: Iterable[Record | Unreadable], name: str, limits: Limits
+) -> Iterator[tuple[Record | Unreadable, Capture | Unreadable]]:
     whole = join_segments(records, name, limits, lambda: _segments_beside(name, limits))
     for record, method in with_methods(whole):
         if isinstance(record, Unreadable):
-            yield record
+            yield record, record
             continue
         try:
             if capture := to_capture(record.fields, record.block, limits, archive=name, offset=record.offset):
-                yield capture if method == "GET" else replace(capture, kind="error", flaw=f"answer to {method}")
+                yield record, capture if method == "GET" else replace(capture, kind="error", flaw=f"answer to {method}")
         except DocumentError as error:
-            yield unreadable(name, record.offset, record.fields, error)
+            yield record, unreadable(name, record.offset, record.fields, error)
 
 
 def to_capture(

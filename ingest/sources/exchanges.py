@@ -64,7 +64,7 @@ class _Segments:
             parts.append(part)
         is_cut = not self.is_whole or "warc-truncated" in parts[-1].fields
         fields = first.fields | ({"warc-truncated": "unspecified"} if is_cut else {})
-        return Record(fields, b"".join(part.block for part in parts), first.offset)
+        return first._replace(fields=fields, block=b"".join(part.block for part in parts))
 
 
 def join_segments(

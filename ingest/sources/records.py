@@ -27,6 +27,8 @@ class Record(NamedTuple):
     fields: Fields
     block: bytes
     offset: int
+    header: bytes = b""
+    """As the file has it."""
 
     @property
     def type(self) -> str:
@@ -73,8 +75,8 @@ def read_records(stream: Stream, name: str, layout: Layout, limits: Limits) -> I
         offset = stream.offset()
         fields: Fields = {}
         try:
-            fields = _read_header(stream, layout)
-            yield Record(fields, _read_block(stream, layout, fields, limits), offset)
+            fields, header = _read_header(stream, layout)
+            yield Record(fields, _read_block(stream, layout, fields, limits), offset, header)
         except DocumentError as error:
             # Writers disagree on the length of an ARC file's own header.
             if not fields.get("warc-target-uri", "").startswith("filedesc:"):
@@ -88,14 +90,13 @@ def unreadable(name: str, offset: int, fields: Fields, error: DocumentError) -> 
     return Unreadable(f"{name} at offset {offset}" + (f" ({url})" if url else ""), error.cause, error.detail)
 
 
-def _read_header(stream: Stream, layout: Layout) -> Fields:
+def _read_header(stream: Stream, layout: Layout) -> tuple[Fields, bytes]:
     header = layout.header(stream.peek(2048)) or layout.header(stream.peek(_LONGEST_HEADER))
     if header is None:
         is_cut = stream.peek(5) == b"WARC/" and not stream.peek(1, after=2048)
         stream.read(1 if layout is WARC else stream.peek(_LONGEST_HEADER).find(b"\n") + 1 or _LONGEST_HEADER)
         raise DocumentError("truncated" if is_cut else "corrupt", "no record header")
-    stream.read(header[1])
-    return header[0]
+    return header[0], stream.read(header[1])
 
 
 def _read_block(stream: Stream, layout: Layout, fields: Fields, limits: Limits) -> bytes:

@@ -3,6 +3,7 @@
 from kb.api.crawling import Crawling
 from kb.api.geography import Geography
 from kb.api.graphs import Graphs
+from kb.api.history import History
 from kb.api.ingesting import Ingesting
 from kb.api.maintaining import Maintaining
 from kb.api.mining import Mining
@@ -12,7 +13,9 @@ from kb.api.searching import Searching
 from kb.api.serving import Serving
 
 
-class KnowledgeBase(Ingesting, Crawling, Mining, Reading, Graphs, Searching, Geography, OwnRdf, Serving, Maintaining):
+class KnowledgeBase(
+    Ingesting, Crawling, Mining, Reading, History, Graphs, Searching, Geography, OwnRdf, Serving, Maintaining
+):
     """All that the commands do, on the store in a folder or behind a SPARQL server's URL.
 
     It holds nothing open: each call reads the newest commit, and only a call that writes takes the writer's lock.

@@ -54,7 +54,8 @@ class Crawling(Handle):
         from ingest.limits import Limits
         from ingest.media.names import TypeSet
         from ingest.urls import printable
-        from kb.ingesting.runner import Ingestion, Options
+        from kb.ingesting.options import Options
+        from kb.ingesting.runner import Ingestion
 
         signed = {printable(url): url for url in map(seed_url, seeds)}
         settings = Settings(

@@ -10,6 +10,7 @@ from ingest import parser
 from ingest.capture import Capture
 from ingest.converters.registry import Given
 from ingest.limits import Limits
+from kb.store.captures.records import text_digest
 
 if TYPE_CHECKING:
     import rdflib
@@ -24,6 +25,7 @@ class Parsed(NamedTuple):
     """The media type of a document with neither text nor claims."""
     version: str
     is_unread_scan: bool
+    text_digest: str
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class ParseJob:
         parsed = parser.parse(capture, limits=self.limits, lean=self.lean, converters=self.converters, ocr=self.ocr)
         document = parsed.document
         digest = sha256(parsed.nquads).hexdigest()[:32]
-        result = Parsed(parsed.nquads, digest, (), None, parsed.version, document.ocr == "needed")
+        text = text_digest(document.text if document.main_text is None else document.main_text)
+        result = Parsed(parsed.nquads, digest, (), None, parsed.version, document.ocr == "needed", text)
         if document.text or document.claims:
             return result._replace(flaws=tuple(flaw for flaw in document.problems if flaw.startswith("OCR")))
         return result._replace(flaws=document.problems, textless_type=parsed.media_type)

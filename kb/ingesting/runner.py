@@ -1,43 +1,43 @@
-"""An ingest: captures are checked against their URL's history, parsed by workers, and committed in batches."""
+"""One ingest: captures that their URL's history wants go to the workers, and descriptions commit with their records."""
 
 import logging
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Set
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from ingest import parser
-from ingest.capture import Capture, Unreadable, is_future
-from ingest.converters.registry import Given
-from ingest.limits import Limits
-from ingest.not_found import judged
+from ingest.capture import Capture, Unreadable
 from ingest.ocr import tesseract
-from ingest.urls import canonical, printable, without_credentials
+from ingest.row import Row
+from ingest.urls import printable
 from kb.commit.pace import Pace
 from kb.commit.revision import Revision
-from kb.commit.runs import Run
-from kb.ingesting.descriptions import revise
-from kb.ingesting.history import Description, History, Record, corrections, new_record, read_histories, record_nquads
+from kb.ingesting import versions
+from kb.ingesting.changes import Changes
+from kb.ingesting.history import Description, History, read_histories
+from kb.ingesting.intake import Intake
 from kb.ingesting.job import Parsed, ParseJob
-from kb.ingesting.review import Choice, choices, lacks_original, named_with_credentials
-from kb.ingesting.revisits import Originals, urls_with_revisits_of
+from kb.ingesting.options import Options
+from kb.ingesting.review import Found, Review, ToParse
+from kb.ingesting.tally import Tally
 from kb.maintenance.removal import remove
 from kb.results.progress import Progress
 from kb.results.reports import IngestReport
 from kb.store.base import Store
-from kb.store.spool import Chunk
+from kb.store.captures.originals import Originals
+from kb.store.captures.records import Record, Text
+from kb.store.captures.revisits import urls_with_revisits_of
 from kb.workers import Workers, open_workers
 from ontology.errors import DocumentError
-from ontology.namespaces import CAPTURES_GRAPH, USER_GRAPH
 from ontology.values import IRI
 
 _log = logging.getLogger("kb")
 
-_LOOKUP_CAPTURES = 16
-"""How many captures' histories one query reads."""
+_CAPTURED = "SELECT ?url { VALUES ?capture {} GRAPH graph:captures { ?capture kb:captureOf ?url } }"
 _REVIEW_URLS = 200
 _QUEUE_CAPTURES = 400
 _QUEUE_BYTES = 64_000_000
@@ -46,28 +46,9 @@ _CAPTURE_BYTES = 2000
 """About what is kept of a capture until its commit."""
 
 
-@dataclass(frozen=True)
-class Options:
-    collection: str | None = None
-    start: datetime | None = None
-    end: datetime | None = None
-    """Captures from `start` up to but not including `end` are taken."""
-    reparse: bool = False
-    lean: bool = False
-    limits: Limits = field(default_factory=Limits)
-    workers: int | None = None
-    scheduler: str | None = None
-    urls_were_named: bool = False
-    """If so an HTTP error outside an archive is a failure, while a crawl expects some."""
-    converters: Given = ()
-    ocr: bool = False
-
-
 class _Task(NamedTuple):
-    url: IRI
-    capture: Capture
     record: Record
-    is_new: bool
+    capture: Capture
     parsed: "Future[Parsed] | None"
     is_review: bool = False
     """The capture was read back from an archive, and did not come from a source."""
@@ -76,33 +57,30 @@ class _Task(NamedTuple):
 class Ingestion:
     """One run of the ingest over a store that is open for writing."""
 
-    def __init__(self, store: Store, options: Options | None = None, progress: Progress | None = None) -> None:
+    def __init__(self, store: Store, options: Options, progress: Progress | None = None) -> None:
         self._store = store
-        self._options = options or Options()
+        self._options = options
         self._progress = progress
-        self._job = ParseJob(self._options.limits, self._options.lean, self._options.converters)
-        if self._options.ocr and not self._options.scheduler:
+        self._job = ParseJob(options.limits, options.lean, options.converters)
+        if options.ocr and not options.scheduler:
             tesseract.languages()  # or it says what to install
         self._ocr_job = replace(self._job, ocr=True)
-        self._versions = parser.current_versions(self._options.lean, self._options.converters, ocr=self._options.ocr)
-        self._run = Run("ingest")
+        self._parser_versions = parser.current_versions(options.lean, options.converters, ocr=options.ocr)
+        self._kept_versions = versions.keeps_versions(store)
+        self._keeps_versions = self._kept_versions if options.versions is None else options.versions
         self._pace = Pace(store)
-        self._counts: Counter[str] = Counter()
-        self._clock = datetime.now(UTC)
+        self._tally = Tally(self._pace)
+        self._originals = Originals(store, options.limits)
+        self._review = Review(self._originals, self._tally, self._parser_versions)
         self._histories: dict[IRI, History] = {}
         self._queue: deque[_Task] = deque()
         self._queued_bytes = 0
-        self._without_text: Counter[str] = Counter()
-        self._originals = Originals(store, self._options.limits)
-        self._to_review: set[IRI] = set()
-        self._is_reviewing = False
-        self._unusable: set[tuple[IRI, str]] = set()  # by URL and digest
-        self._with_credentials: set[str] = set()
-        # What the next commit holds:
-        self._captures: list[Capture] = []
-        self._contents: list[Record] = []
-        self._records: list[Chunk] = []
-        self._descriptions: dict[IRI, Chunk | None] = {}
+        self._changes = Changes()
+        self._doubtful_documents: set[IRI] = set()
+        self._doubtful_versions: set[IRI] = set()
+        self._withdrawn: set[IRI] = set()
+        self._is_reviewing_versions = False
+        self._on_commit: Callable[[list[Capture]], None] | None = None
 
     def run(
         self, captures: Iterable[Capture | Unreadable | None], on_commit: Callable[[list[Capture]], None] | None = None
@@ -111,155 +89,102 @@ class Ingestion:
 
         `on_commit` is given the captures, without their bodies, whose outcome has just become durable.
         """
+        self._on_commit = on_commit
+        intake = Intake(self._options, self._originals, self._tally, self._pace)
         with closing(open_workers(self._options.workers, self._options.scheduler)) as workers, closing(self._originals):
-            for group in self._groups(captures):
-                urls = {url for url, _ in group} - self._histories.keys()
-                self._histories |= read_histories(self._store, urls)
+            for group in intake.groups(captures, lambda refused: self._changes.acknowledge(refused)):
+                self._histories |= read_histories(self._store, {url for url, _ in group} - self._histories.keys())
                 for url, capture in group:
-                    self._submit(url, capture, workers)
-                self._collect(on_commit, leave=max(_QUEUE_CAPTURES, 8 * workers.count))
-            self._collect(on_commit, leave=0)
-            self._review(workers, on_commit)
-        self._commit(on_commit, is_last=True)
-        if self._with_credentials:
-            remove(self._store, named_with_credentials(self._store, self._with_credentials), None)
-        return self._report()
+                    record = intake.record(url, capture, self._histories[url])
+                    is_wanted = capture.kind == "content" and self._wants(record, capture)
+                    self._enqueue(_Task(record, capture, self._parse(record, capture, workers) if is_wanted else None))
+                self._collect(leave=max(_QUEUE_CAPTURES, 8 * workers.count))
+            self._collect(leave=0)
+            self._review_documents(workers)
+            self._review_versions(workers)
+        self._commit(is_last=True)
+        if misnamed := intake.named_with_credentials(self._store):
+            remove(self._store, misnamed, None)
+        return self._tally.report()
 
-    def _groups(self, captures: Iterable[Capture | Unreadable | None]) -> Iterator[list[tuple[IRI, Capture]]]:
-        group: list[tuple[IRI, Capture]] = []
-        for capture in captures:
-            if capture is None:
-                self._pace.hurry()
-            elif isinstance(capture, Unreadable):
-                url = None if " " in capture.where else canonical(capture.where)  # a record has a position too
-                self._fail(IRI(url) if url else capture.where, capture.cause, capture.detail)
-            elif capture.date and is_future(capture.date):
-                detail = (
-                    f"its date, {capture.date:%Y-%m-%d %H:%M} UTC, has not come yet, and would outrank any correction"
-                )
-                self._refuse(capture, "future date", detail)
-            elif not self._is_in_period(capture.date or self._clock):
-                self._pass_by(capture)
-            elif (url := canonical(capture.url)) and url != USER_GRAPH:
-                group.append((IRI(url), judged(capture)))
-            else:
-                self._refuse(capture, "invalid URL", "a document needs an absolute URL outside urn:webcat:")
-            is_full = len(group) >= _LOOKUP_CAPTURES or sum(len(c.body) for _, c in group) > _QUEUE_BYTES / 8
-            if is_full or not isinstance(capture, Capture):
-                yield group
-                group = []
-        yield group
+    def remove_captures(self, captures: Iterable[IRI]) -> None:
+        """Remove some captures of URLs that keep others, and describe each URL from the best of those."""
+        self._withdrawn = set(captures)
+        self._doubtful_documents = {row["url"] for row in self._store.select(_CAPTURED, capture=self._withdrawn)}
+        self.run(())
 
-    def _is_in_period(self, time: datetime) -> bool:
-        start, end = self._options.start, self._options.end
-        return (start is None or start <= time) and (end is None or time < end)
+    def _current_for(self, capture: Capture) -> Set[str]:
+        """The parser's versions whose description of a capture may stay. A row's cells may have been corrected."""
+        return set() if self._options.reparse or isinstance(capture, Row) else self._parser_versions
 
-    def _refuse(self, capture: Capture, cause: str, detail: str) -> None:
-        self._fail(printable(capture.url)[:500], cause, detail)
-        self._captures.append(replace(capture, body=b""))
+    def _wants(self, record: Record, capture: Capture) -> bool:
+        """Whether a capture is parsed: to describe its URL or a version, or to learn whether its text differs."""
+        history, current = self._histories[record.url], self._current_for(capture)
+        return history.wants(record, current) or versions.wants(history, record, current, keeps=self._keeps_versions)
 
-    def _pass_by(self, capture: Capture) -> None:
-        """Count a capture outside the period. A revisit within the period may still need one from before it."""
-        self._counts["out_of_period"] += 1
-        start, date = self._options.start, capture.date
-        if start and date and date < start and capture.payload_digest and (url := canonical(capture.url)):
-            capture = judged(capture)
-            if capture.kind == "content":
-                self._originals.remember(new_record(IRI(url), capture, date, None), capture, is_recorded=False)
-
-    def _submit(self, url: IRI, capture: Capture, workers: Workers) -> None:
-        history, collection = self._histories[url], self._options.collection
-        # An undated capture is newer than those before it, in this run or from a clock that is ahead.
-        self._clock = max(datetime.now(UTC), self._clock + timedelta(microseconds=1))
-        now = max(self._clock, history.newest.time + timedelta(microseconds=1)) if history.newest else self._clock
-        record = new_record(url, capture, capture.date or now, collection)
-        if capture.date is None and (known := history.repeated_by(record)):
-            is_known = collection is None or any(
-                (other.age, other.collection) == (known.age, collection) for other in history.records.values()
-            )
-            record = known if is_known else new_record(url, capture, known.time, collection)
-        stored = history.records.get(record.iri)
-        # Version 1 of the parser kept neither identifier, nor what goes with them.
-        is_new = stored is None or bool(
-            (record.payload_digest or record.record_id) and not (stored.payload_digest or stored.record_id)
-        )
-        record = record if is_new or stored is None else stored
-        history.add(record)
-        if capture.kind == "content" and capture.payload_digest:
-            self._originals.remember(record, capture)
-        if "@" in capture.url and without_credentials(capture.url) != capture.url:
-            self._with_credentials.add(capture.url)
-        parsed = None
-        if capture.kind == "content" and history.wants(record, self._versions, reparse=self._options.reparse):
-            parsed = self._parse(capture, history, workers)
-        self._queue.append(_Task(url, capture, record, is_new, parsed))
-        self._queued_bytes += len(capture.body)
-
-    def _parse(self, capture: Capture, history: History, workers: Workers) -> "Future[Parsed]":
+    def _parse(self, record: Record, capture: Capture, workers: Workers) -> "Future[Parsed]":
         """Start to parse a capture. Bytes that OCR has read are read by it again, so that their text is not lost."""
-        old = history.description
-        had_ocr = old and old.parser_version.endswith(parser.WITH_OCR) and old.source.digest == capture.digest
-        job = self._ocr_job if self._options.ocr or (had_ocr and tesseract.is_installed()) else self._job
-        return workers.submit(job, capture, self._options.limits.seconds)
+        text = self._histories[record.url].texts.get(capture.digest)
+        has_ocr = self._options.ocr or (
+            text and text.parser_version.endswith(parser.WITH_OCR) and tesseract.is_installed()
+        )
+        return workers.submit(self._ocr_job if has_ocr else self._job, capture, self._options.limits.seconds)
 
-    def _review(self, workers: Workers, on_commit: Callable[[list[Capture]], None] | None) -> None:
+    def _enqueue(self, task: _Task) -> None:
+        self._queue.append(task)
+        self._queued_bytes += len(task.capture.body)
+
+    def _review_documents(self, workers: Workers) -> None:
         """Describe each URL whose best capture is not the content that was just read, until none is left."""
-        self._to_review |= urls_with_revisits_of(self._store, self._contents)
-        self._contents = []
-        unresolved = set()
-        while self._to_review:
-            self._commit(on_commit)
-            self._is_reviewing = True
-            urls, self._to_review = sorted(self._to_review), set()
-            for start in range(0, len(urls), _REVIEW_URLS):
-                histories = read_histories(self._store, urls[start : start + _REVIEW_URLS])
-                originals = self._originals.find(histories.values())
-                for url, history in histories.items():
-                    self._histories[url] = history
-                    self._descriptions.setdefault(url, None)
-                    self._pace.count(_CAPTURE_BYTES)
-                    self._choose(history, choices(history, originals), workers)
-                    if lacks_original(history, originals):
-                        unresolved.add(url)
-                    self._collect(on_commit, leave=_QUEUE_CAPTURES)
-            self._collect(on_commit, leave=0)
-        if unresolved:
+        self._note_revisited()
+        while self._doubtful_documents:
+            self._commit()
+            urls, self._doubtful_documents = self._doubtful_documents, set()
+            self._doubtful_versions |= urls
+            self._go_over(urls, partial(self._review.document, reparse=self._options.reparse), workers)
+        if waiting := self._review.waiting:
             message = "URLs whose newest revisit waits for the archive with its original: %s, such as %s"
-            _log.warning(message, f"{len(unresolved):,}", printable(min(unresolved)))
+            _log.warning(message, f"{len(waiting):,}", printable(min(waiting)))
 
-    def _choose(self, history: History, best_first: list[Choice], workers: Workers) -> None:
-        """Take the first choice that can be read. A description of the same bytes only gets a new source."""
-        old = history.description
-        for record, originals in best_first:
-            if (record.url, record.digest) in self._unusable:
-                continue
-            is_same = old and (old.source.digest, old.source.flaw) == (record.digest, record.flaw)
-            is_current = old and old.parser_version in self._versions and not self._options.reparse
-            capture = None
-            if not (old and is_same and is_current and (old.source.original or old.source.iri) == record.original):
-                try:
-                    capture = self._originals.read(record, originals)
-                except DocumentError as error:
-                    if not is_same:
-                        self._unusable.add((record.url, record.digest))
-                        if any(original.archive for original in originals):
-                            self._fail(record.url, error.cause, error.detail)
-                        continue
-            if capture:
-                parsed = self._parse(capture, history, workers)
-                self._queue.append(_Task(record.url, capture, record, False, parsed, is_review=True))
-                self._queued_bytes += len(capture.body)
-            elif old:
-                history.description = old._replace(source=record)
-            return
-        if old and any(wrong.iri == old.source.iri for wrong, _ in corrections(history.records.values())):
-            history.description = None
+    def _review_versions(self, workers: Workers) -> None:
+        """Describe the earlier texts that the sources did not hold, such as those that other ingests passed over."""
+        self._note_undescribed()
+        if self._keeps_versions and not self._kept_versions:
+            self._doubtful_versions |= versions.recaptured(self._store)
+        if self._doubtful_versions:
+            self._commit()
+            self._is_reviewing_versions = True
+            self._go_over(self._doubtful_versions, partial(self._review.versions, keeps=self._keeps_versions), workers)
 
-    def _collect(self, on_commit: Callable[[list[Capture]], None] | None, leave: int) -> None:
+    def _go_over(self, urls: Iterable[IRI], review: Callable[[History, Found], ToParse], workers: Workers) -> None:
+        urls = sorted(urls)
+        for start in range(0, len(urls), _REVIEW_URLS):
+            histories = read_histories(self._store, urls[start : start + _REVIEW_URLS], self._withdrawn)
+            found = self._originals.find([one for history in histories.values() for one in history.records.values()])
+            for url, history in histories.items():
+                self._histories[url] = history
+                self._changes.urls[url].is_reviewed = True
+                self._pace.count(_CAPTURE_BYTES)
+                for record, capture in review(history, found):
+                    self._enqueue(_Task(record, capture, self._parse(record, capture, workers), is_review=True))
+                self._collect(leave=_QUEUE_CAPTURES)
+        self._collect(leave=0)
+
+    def _note_revisited(self) -> None:
+        self._doubtful_documents |= urls_with_revisits_of(self._store, self._changes.originals)
+        self._changes.originals = []
+
+    def _note_undescribed(self) -> None:
+        if self._keeps_versions and not self._is_reviewing_versions:
+            self._doubtful_versions |= {
+                url for url in self._changes.urls if self._review.undescribed(self._histories[url])
+            }
+
+    def _collect(self, leave: int) -> None:
         """Take the results that are ready, in order, and wait for more while the queue is too long."""
         while True:
             if self._pace.is_due():
-                self._commit(on_commit)
+                self._commit()
             if not self._queue:
                 return
             parsed = self._queue[0].parsed
@@ -267,102 +192,90 @@ class Ingestion:
                 return
             self._accept(self._queue.popleft())
             if self._progress:
-                self._progress(f"ingesting: {self._report()}")
+                self._progress(f"ingesting: {self._tally.report()}")
 
     def _accept(self, task: _Task) -> None:
-        url, capture, record, is_new, parsed, is_review = task
-        history = self._histories[url]
+        record, capture, parsed, is_review = task
+        history, change = self._histories[record.url], self._changes.urls[record.url]
         self._queued_bytes -= len(capture.body)
-        self._descriptions.setdefault(url, None)
         self._pace.count(_CAPTURE_BYTES)
-        if is_review and parsed:
-            self._describe(record, parsed, is_review=True)
+        if parsed and is_review:
+            change.is_reviewed = True
+            if self._is_reviewing_versions:
+                self._describe_earlier(record, parsed)
+            elif not self._describe(record, parsed, is_review=True):
+                self._doubtful_documents.add(record.url)
             return
-        self._captures.append(replace(capture, body=b""))
-        if is_new:
-            self._records.append(self._pace.hold(record_nquads(record)))
+        self._changes.acknowledge(capture)
+        change.accepted.add(record.iri)
         if history.needs_review and (len(history.records) > 1 or record.kind == "revisit"):
-            self._to_review.add(url)
+            self._doubtful_documents.add(record.url)
         if capture.kind != "content":
-            self._count_without_content(url, capture)
+            self._tally.count_without_content(record.url, capture, is_named=self._options.urls_were_named)
             return
         if record.payload_digest:
-            self._contents.append(record)
-        if parsed and history.wants(record, self._versions, reparse=self._options.reparse):
+            self._changes.originals.append(record)
+        if parsed and history.wants(record, self._current_for(capture)):
             self._describe(record, parsed)
-            return
-        self._counts["unchanged"] += 1
-        if record.flaw and history.description and record.time > history.description.source.time:
-            self._run.note(url, record.flaw, "an earlier, fuller capture describes it", outcome="passed over")
+        elif parsed is None or self._describe_earlier(record, parsed):
+            self._tally.count_unchanged(record, history)
 
-    def _describe(self, record: Record, parsed: "Future[Parsed]", *, is_review: bool = False) -> None:
-        url = record.url
-        history = self._histories[url]
+    def _describe(self, record: Record, parsed: "Future[Parsed]", *, is_review: bool = False) -> bool:
+        """Make a capture the source of its URL's description. Returns whether it could be read."""
+        history = self._histories[record.url]
         old = history.description
         try:
-            if old is None and self._store.has_users_graph(url):
-                raise DocumentError(
-                    "graph in use", "its claims would replace a user's graph of that name: move the graph"
-                )
-            quads, quads_digest, flaws, textless_type, version, is_unread_scan = parsed.result()
+            if old is None and self._store.has_users_graph(record.url):
+                detail = "its claims would replace a user's graph of that name: move the graph"
+                raise DocumentError("graph in use", detail)
+            result = parsed.result()
         except DocumentError as error:
-            self._fail(url, error.cause, error.detail)
-            self._unusable.add((url, record.digest))
-            if is_review:
-                self._to_review.add(url)
-            return
-        for flaw in flaws:
-            self._run.note(url, *flaw.split(": ", 1))
-        self._counts["scans"] += is_unread_scan
-        if textless_type:
-            self._without_text[textless_type] += 1
-        history.description = Description(record, quads_digest, version)
-        self._descriptions[url] = self._pace.hold(quads, replaces=old is not None)
-        if old is None or old.digest != quads_digest:
-            self._counts["replaced" if old else "added"] += 1
-        elif not is_review:
-            self._counts["unchanged"] += 1
+            self._fail(record, error)
+            return False
+        if old and self._keeps_versions:
+            history.earlier.append(old)
+        elif old:
+            self._changes.urls[record.url].parsed.pop(old.digest, None)
+        history.description = self._hold(record, result, replaces=old is not None)
+        self._tally.count_described(record.url, result, old, is_review=is_review)
+        return True
 
-    def _count_without_content(self, url: IRI, capture: Capture) -> None:
-        detail = capture.flaw or f"status {capture.status}"
-        is_live_error = capture.kind == "error" and capture.archive is None
-        if is_live_error and self._options.urls_were_named:
-            self._fail(url, "HTTP error", detail)
-            return
-        self._counts[capture.kind + "s"] += 1
-        if is_live_error:
-            self._run.note(url, "HTTP error", detail)
+    def _describe_earlier(self, record: Record, parsed: "Future[Parsed]") -> bool:
+        """Note an earlier capture's text, and keep its description if versions are kept. Returns False on a failure."""
+        history = self._histories[record.url]
+        try:
+            result = parsed.result()
+        except DocumentError as error:
+            if self._keeps_versions:
+                self._fail(record, error)
+            return not self._keeps_versions
+        history.texts[record.digest] = Text(result.text_digest, result.version)
+        if self._keeps_versions and versions.text_of(history, record):
+            history.earlier.append(self._hold(record, result, replaces=False))
+        return True
 
-    def _fail(self, where: str, cause: str, detail: str) -> None:
-        self._run.fail(where, cause, detail)
-        self._pace.count(_CAPTURE_BYTES)
+    def _hold(self, record: Record, result: Parsed, *, replaces: bool) -> Description:
+        self._histories[record.url].texts[record.digest] = Text(result.text_digest, result.version)
+        self._changes.urls[record.url].parsed[result.digest] = self._pace.hold(result.nquads, replaces=replaces)
+        return Description(record, result.digest, result.version)
 
-    def _commit(self, on_commit: Callable[[list[Capture]], None] | None, *, is_last: bool = False) -> None:
-        if self._progress and self._descriptions:
-            self._progress(f"committing: {self._report()}")
+    def _fail(self, record: Record, error: DocumentError) -> None:
+        self._tally.fail(record.url, error.cause, error.detail)
+        self._review.unusable.add((record.url, record.digest))
+
+    def _commit(self, *, is_last: bool = False) -> None:
+        if self._progress and self._changes.urls:
+            self._progress(f"committing: {self._tally.report()}")
+        self._note_undescribed()
         revision = Revision(self._store)
-        revision.batch.added += self._records
-        changed = {
-            url for url, quads in self._descriptions.items() if revise(revision, url, self._histories[url], quads)
-        }
-        if self._is_reviewing:
-            for url in self._descriptions:
-                revision.batch.removed_subjects[CAPTURES_GRAPH] |= self._histories[url].superseded()
-        revision.retract({url for url in changed if self._histories[url].is_stored})
-        total = self._counts["added"] + self._counts["replaced"]
-        revision.commit(self._run, total=total if is_last else None)
-        for url in self._descriptions:
-            history = self._histories[url]
-            history.is_stored = True
-            history.stored_description, history.stored_redirect = history.description, history.redirect
-        self._to_review |= urls_with_revisits_of(self._store, self._contents)
-        if on_commit:
-            on_commit(self._captures)
-        self._histories = {task.url: self._histories[task.url] for task in self._queue}
-        self._captures, self._contents, self._records, self._descriptions = [], [], [], {}
+        self._changes.write(revision, self._histories, self._tally)
+        if is_last and self._keeps_versions != self._kept_versions:  # last, so that the catching up is not cut short
+            versions.remember_choice(revision.batch, keeps=self._keeps_versions)
+        total = self._tally.counts["added"] + self._tally.counts["replaced"]
+        revision.commit(self._tally.run, total=total if is_last else None)
+        self._note_revisited()
+        if self._on_commit:
+            self._on_commit(self._changes.captures)
+        self._histories = {task.record.url: self._histories[task.record.url] for task in self._queue}
+        self._changes = Changes()
         self._pace.restart()
-
-    def _report(self) -> IngestReport:
-        return IngestReport(
-            failed=self._run.failures, skipped={}, without_text=dict(self._without_text), **self._counts
-        )

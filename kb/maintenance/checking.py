@@ -13,6 +13,8 @@ _OF_THE_WHOLE = (
     "uncaptured-documents",
     "lost-descriptions",
     "double-descriptions",
+    "stray-versions",
+    "lost-versions",
     "links-without-target",
     "lost-parents",
 )

@@ -60,9 +60,7 @@ def _quads(path: Path, default: NamedNode) -> Iterator[Quad]:
     name = path.name.lower().removesuffix(".gz")
     extension = name.rpartition(".")[2]
     if (rdf_format := RdfFormat.from_extension(_EXTENSIONS.get(extension, extension))) is None:
-        raise Error(
-            f"cannot tell the format of {path}: name it .ttl, .nt, .nq, .trig, .rdf or .jsonld"
-        )
+        raise Error(f"cannot tell the format of {path}: name it .ttl, .nt, .nq, .trig, .rdf or .jsonld")
     numbers: dict[BlankNode, int] = {}
 
     def stable(term: Any) -> Any:

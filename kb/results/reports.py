@@ -24,6 +24,10 @@ class IngestReport:
     """The documents that were parsed and gave neither text nor claims, by media type."""
     scans: int = 0
     """The documents that were parsed and have scanned pages which OCR has not read."""
+    versions: int = 0
+    """The earlier versions that are new."""
+    passed_over: int = 0
+    """The earlier captures that have a main text of their own, and no version."""
 
     @property
     def documents(self) -> int:
@@ -33,6 +37,7 @@ class IngestReport:
     def __str__(self) -> str:
         names = {"errors": "HTTP errors", "out_of_period": "outside the period", "without_text": "without text"}
         names["scans"] = "with scanned pages that only --ocr reads"
+        names |= {"versions": "earlier versions", "passed_over": "earlier texts passed over"}
         return ", ".join(
             _counted(count, names.get(name, name))
             for position, (name, count) in enumerate(asdict(self).items())

@@ -33,7 +33,7 @@ def all_versions(store: Reader) -> list[IRI]:
 
 
 def versions_of(store: Reader, urls: Iterable[IRI]) -> set[IRI]:
-    return {row["version"] for row in store.select(_VERSIONS, doc=urls)}
+    return {row["version"] for row in store.select(_VERSIONS, doc=urls) if is_version(row["version"])}
 
 
 def is_large_change(store: Reader, changed: Set[IRI]) -> bool:

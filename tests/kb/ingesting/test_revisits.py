@@ -123,7 +123,7 @@ def test_a_commit_for_each_capture_changes_nothing(base, tmp_path, monkeypatch):
 def test_an_ingest_that_stops_before_its_revisits_is_finished_by_the_next(base, archives, monkeypatch):
     base.ingest(archives[2], workers=1)
     with monkeypatch.context() as patch:
-        patch.setattr("kb.ingesting.revisits.Originals.find", lambda *_: 1 / 0)
+        patch.setattr("kb.store.captures.originals.Originals.find", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             base.ingest(archives[0], workers=1)
     base.ingest(archives[0], workers=1)
@@ -179,7 +179,7 @@ def test_what_version_1_misread_is_put_right(base, tmp_path, monkeypatch):
     good = warc(tmp_path / "good.warc.gz", record("cut", 1), record("gone", 1))
     bad = warc(tmp_path / "bad.warc.gz", NEW[0], NEW[5], record("never", 2, NOT_FOUND))
     with monkeypatch.context() as patch:  # it saw no flaws, and kept no digests of payloads
-        patch.setattr("kb.ingesting.runner.judged", lambda one: replace(one, flaw=None, payload_digest=None))
+        patch.setattr("kb.ingesting.intake.judged", lambda one: replace(one, flaw=None, payload_digest=None))
         patch.setattr("ingest.parser.VERSION", "1")
         base.ingest(good, bad, workers=1)
     assert "Article" not in titles(base).values()
