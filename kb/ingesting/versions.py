@@ -14,7 +14,7 @@ from ontology.namespaces import CAPTURES_GRAPH, DCTERMS, KB, PARSER_GRAPH, RDF, 
 from ontology.rq import rq
 from ontology.values import IRI, nquads
 
-_IS_KEEPING = "SELECT * { GRAPH graph:runs { graph:captures kb:keepsVersions true } }"
+_IS_KEEPING = "SELECT * { GRAPH graph:runs { graph:captures kb:keepsVersions ?yes } }"
 _RECAPTURED = rq(__file__, "recaptured")
 _LINKING = ("site", "link", "image", "script", "styleSheet", "embed", "alternate", "describedBy", "redirectsTo")
 _LEFT_OUT = {f"<{name}>".encode() for name in (RDF + "type", DCTERMS + "references", *(KB + name for name in _LINKING))}

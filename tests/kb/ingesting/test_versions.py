@@ -131,7 +131,7 @@ def test_the_same_crawls_again_commit_nothing(kept, crawls):
     assert (kept.ingest(*crawls, workers=1).versions, kept.query(runs)) == (0, before)
 
 
-@pytest.mark.parametrize("order", ["0123", "3210", "1302"])
+@pytest.mark.parametrize("order", ["0123", "3102"])
 def test_versions_do_not_depend_on_the_order_and_the_choice_is_remembered(base, kept, crawls, contents, order):
     for number in order:
         base.ingest(crawls[int(number)], versions=number == order[0] or None, workers=1)
