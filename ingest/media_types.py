@@ -1,5 +1,6 @@
 """The names of media types, and the signatures, parts and extensions by which they are known."""
 
+import re
 from pathlib import PurePosixPath
 
 BINARY = "application/octet-stream"
@@ -10,6 +11,8 @@ DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 ENCRYPTED_OFFICE = "application/x-ooxml-encrypted"
+MAIL = "message/rfc822"
+MHTML = "multipart/related"
 RDF_TEXT = ("text/turtle", "text/n3", "application/trig", "application/n-triples", "application/n-quads")
 
 # Regular expressions, without groups, over a body's first bytes. puremagic knows the rarer types.
@@ -102,6 +105,8 @@ _EXTENSIONS = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "text/html"),
     **dict.fromkeys((".md", ".markdown"), "text/markdown"),
     **dict.fromkeys((".js", ".mjs"), "text/javascript"),
+    **dict.fromkeys((".mht", ".mhtml"), MHTML),
+    ".eml": MAIL,
     ".txt": "text/plain",
     ".css": "text/css",
     ".csv": "text/csv",
@@ -126,4 +131,5 @@ def fold(content_type: str) -> str:
 
 
 def by_extension(path: str) -> str | None:
-    return _EXTENSIONS.get(PurePosixPath(path).suffix.lower())
+    """The type that a name gives, of what the file holds if it is compressed."""
+    return _EXTENSIONS.get(PurePosixPath(re.sub(r"\.(?:gz|bz2|xz)\Z", "", path.lower())).suffix)

@@ -14,6 +14,7 @@ from ingest.document import Document
 from ingest.garbage import discard_text, is_garbage
 from ingest.limits import Limits
 from ingest.quads import describe
+from ingest.row import Row
 from ingest.urls import canonical
 from ontology.errors import DocumentError, Error
 from ontology.namespaces import OWN
@@ -44,6 +45,8 @@ def parse(
         raise DocumentError("invalid URL", f"a document needs an absolute URL outside {OWN}")
     limits.check_size(len(capture.body))
     media_type, document = _convert(replace(_content(capture, iri, limits), ocr=ocr), converters)
+    if isinstance(capture, Row):
+        document = capture.added_to(document)
     if problems := [
         problem for problem in _problems(capture, media_type, document) if problem not in document.problems
     ]:

@@ -36,6 +36,8 @@ def media_type(body: bytes, *, header: str | None = None, url: str = "") -> str:
         text = decode(head)
         if not _is_binary(text.encode()):
             return sniff_text.media_type(text, hints)
+    if message := sniff_text.message_type(head.decode("utf-8-sig", "replace"), hints):
+        return message
     if _PDF.search(head, 0, 1024) and b"<html" not in head[:1024].lower():  # readers allow junk before the header
         return "application/pdf"
     text_type = sniff_text.media_type(head.decode("utf-8-sig", "replace"), hints)

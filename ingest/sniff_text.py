@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pyoxigraph import DefaultGraph, RdfFormat, parse
 
-from ingest.media_types import RDF_TEXT
+from ingest.media_types import MAIL, MHTML, RDF_TEXT
 
 _PROLOG = re.compile(r"(?:[\s\0\ufeff]++|<!--.*?-->|<\?.*?>|<!DOCTYPE(?:[^>\[]|\[.*?\](?=\s*>))*+>)*+", re.I | re.S)
 _ROOT = re.compile(r"<(?:[\w.-]+:)?([^\W\d][\w.-]*+)(?=[\s/>])")
@@ -30,6 +30,11 @@ _RSS_1_NAMESPACES = ("purl.org/rss/1.0/", "netscape.com/rdf/simple/")
 _JSON = re.compile(r'\s*+(?:\[\s*+)*+(?:\{\s*+(?:"[^"\n]*+"\s*+:|\}\s*+[,\]]|\}\s*+\Z))|\s*+\[\s*+"[^"\n]*+"\s*+[,\]]')
 _JSON_LD = re.compile(r'"@(?:context|graph|id)"\s*:')
 _TURTLE = re.compile(r"(?:\s++|#[^\n]*+)*+(@prefix\s|@base\s|(?i:prefix|base)\s|<[^\s<>]*+>\s*+[<a{]|_:)")
+_FIELDS = re.compile(r"\s*+(?:From [^\n]*+\n)?((?:[\w.-]++:[^\n]*+(?:\n[ \t][^\n]*+)*+(?:\n|\Z))++)")
+_FIELD_NAME = re.compile(r"^[\w.-]++(?=:)", re.MULTILINE)
+# A memo may start with From, To and Subject, but only programs write these.
+_MAIL_FIELDS = {"mime-version", "message-id", "received", "return-path", "delivered-to"}
+_RELATED = re.compile(r"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
 # Text with no signature, whose kind only a header or a name can tell.
 _SUBTYPES = (
     *RDF_TEXT,
@@ -55,6 +60,18 @@ def media_type(head: str, hints: list[str]) -> str:
         _ANY_MARKUP.search(head) if "text/html" in hints else _HTML_TAG.search(head) and _HTML_END_TAG.search(head)
     )
     return "text/html" if is_html else "text/plain"
+
+
+def message_type(head: str, hints: list[str]) -> str | None:
+    """The type of a text that starts with the header of a mail message or a saved page."""
+    header = _FIELDS.match(head)
+    names = {name.lower() for name in _FIELD_NAME.findall(header[1])} if header else set()
+    is_named = MAIL in hints or MHTML in hints
+    if not header or not (is_named or (names & _MAIL_FIELDS and len(names) > 1)):
+        return None
+    is_saved = "snapshot-content-location" in names or "content-location" in names or _RELATED.search(header[1])
+    is_sent = names & {"to", "received", "message-id"} or MAIL in hints
+    return MHTML if MHTML in hints or (is_saved and not is_sent) else MAIL
 
 
 def _markup_type(head: str, hints: list[str], subtype: str | None) -> str | None:

@@ -1,4 +1,4 @@
-"""Sources: files, folders, URLs, web archives and JSON Lines, each read as a stream of captures."""
+"""Sources: files, folders, URLs, web archives and tables, each read as a stream of captures."""
 
 import os
 import re

@@ -7,16 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
-from unicodedata import normalize
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from ingest.capture import Capture, Unreadable
-from ingest.sources.containers import read_container
-from ingest.sources.reading import Reading
+from ingest.sources.containers import read_file
+from ingest.sources.names import escape, index_redirect, is_hidden
+from ingest.sources.reading import Origin, Reading
 from ingest.urls import canonical, printable
-from ontology.errors import DocumentError, Error
-
-_INDEX_PAGES = ("index.html", "index.htm")
+from ontology.errors import Error
 
 
 def read(source: str | os.PathLike[str], base_url: str | None, reading: Reading) -> Iterator[Capture | Unreadable]:
@@ -26,8 +24,8 @@ def read(source: str | os.PathLike[str], base_url: str | None, reading: Reading)
     if path.is_dir():
         return _read_folder(path.resolve(), base, reading)
     folder = path.parent.resolve()
-    url = (base or _folder_url(folder)) + _escape(path.name, base)
-    return _read_file(folder / path.name, url, reading, is_source=True)
+    url = (base or _folder_url(folder)) + escape(path.name, is_web=bool(base))
+    return _read_file(folder / path.name, url, reading, is_source=True, base=base)
 
 
 def _locate(source: str) -> Path:
@@ -51,27 +49,20 @@ def _base(base_url: str) -> str:
 
 
 def _folder_url(folder: Path) -> str:
-    return "file://" + _escape(folder.as_posix().removesuffix("/"), None) + "/"
-
-
-def _escape(path: str, base: str | None) -> str:
-    """A path as links spell it. On the web its accents are composed, however the file system keeps them."""
-    return quote(os.fsencode(normalize("NFC", path) if base else path), safe="/!$&'()*+,;=:@")
+    return "file://" + escape(folder.as_posix().removesuffix("/"), is_web=False) + "/"
 
 
 def _read_folder(root: Path, base: str | None, reading: Reading) -> Iterator[Capture | Unreadable]:
     prefix = base or _folder_url(root)
-    indexed = set()
+    indexed: set[str] = set()
     for path in _walk(root, reading):
         if isinstance(path, Unreadable):
             yield path
             continue
-        url = prefix + _escape(path.relative_to(root).as_posix(), base)
+        url = prefix + escape(path.relative_to(root).as_posix(), is_web=bool(base))
         yield from _read_file(path, url, reading, is_source=False)
-        if base and path.name.lower() in _INDEX_PAGES and path.parent not in indexed:
-            # A server answers for the folder with this page, so links to the folder must lead to it.
-            indexed.add(path.parent)
-            yield Capture(url.rpartition("/")[0] + "/", kind="redirect", headers={"location": url})
+        if base:
+            yield from index_redirect(url, indexed)
 
 
 def _walk(root: Path, reading: Reading) -> Iterator[Path | Unreadable]:
@@ -88,7 +79,7 @@ def _walk(root: Path, reading: Reading) -> Iterator[Path | Unreadable]:
         subfolders = []
         for path in paths:
             try:
-                if _is_hidden(path.name):
+                if is_hidden(path.name):
                     reading.skipped["hidden folders" if path.is_dir() else "hidden files"] += 1
                 elif path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
                     advice = "to read what it leads to, name that as a source"
@@ -106,26 +97,15 @@ def _walk(root: Path, reading: Reading) -> Iterator[Path | Unreadable]:
         pending += reversed(subfolders)
 
 
-def _is_hidden(name: str) -> bool:
-    """Dot files, and what Windows, Office and macOS leave beside documents."""
-    return name.startswith((".", "~$")) or name in ("Thumbs.db", "desktop.ini", "__MACOSX")
-
-
-def _read_file(path: Path, url: str, reading: Reading, *, is_source: bool) -> Iterator[Capture | Unreadable]:
+def _read_file(
+    path: Path, url: str, reading: Reading, *, is_source: bool, base: str | None = None
+) -> Iterator[Capture | Unreadable]:
     name = os.fsencode(path).decode("utf-8", "replace")
     try:
         with _seekable(path) as file:
-            if records := read_container(file, name, reading, is_source=is_source):
-                yield from records
-            else:
-                size = file.seek(0, os.SEEK_END)
-                reading.limits.check_size(size)
-                file.seek(0)
-                yield reading.addresses.claim(Capture(url, file.read(size)), name, part=str(path))
+            yield from read_file(file, Origin(name, url, is_source, base), reading)
     except OSError as error:
         yield Unreadable(name, "unreadable", error.strerror or str(error))
-    except DocumentError as error:
-        yield Unreadable(url, error.cause, error.detail)
 
 
 @contextmanager

@@ -8,20 +8,37 @@ from pathlib import Path
 
 from ingest.capture import Capture, Unreadable
 from ingest.limits import Limits
+from ingest.row import Row
+from ingest.sources import headings
 from ingest.urls import canonical, printable
+from ontology.errors import DocumentError
+from ontology.values import digest
+
+MOST_LEVELS = 6
+"""Of files within files. A gzipped tar file takes two."""
+_MOST_MEMBERS = 1_000_000
+_USUAL_GROWTH = 20
+"""Text shrinks to a fifth or a tenth when it is compressed."""
 
 
 class Addresses:
-    """The addresses of files and JSON Lines records, in a temporary database, since there may be millions."""
+    """The addresses of files and rows, in a temporary database, since there may be millions."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
         for table in ("parts", "versions"):
             self._database.execute(f"CREATE TABLE {table} (key PRIMARY KEY, value, place) WITHOUT ROWID")
+        self._database.execute("CREATE TABLE counts (key PRIMARY KEY, count) WITHOUT ROWID")
 
     def next_source(self) -> None:
         """A later source may correct an earlier one, as a later ingest would."""
         self._database.execute("DELETE FROM versions")
+        self._database.execute("DELETE FROM counts")
+
+    def count(self, url: str) -> int:
+        """How often this source has asked for an address, this time included."""
+        query = "INSERT INTO counts VALUES (?, 1) ON CONFLICT (key) DO UPDATE SET count = count + 1 RETURNING count"
+        return int(self._database.execute(query, (url,)).fetchone()[0])
 
     def claim(self, capture: Capture, place: str, part: str) -> Capture | Unreadable:
         """The capture, or a failure if it would displace an earlier one that is not an older version of it.
@@ -32,8 +49,10 @@ class Addresses:
         if url is None:
             shown = printable(capture.url)[:200]
             return Unreadable(place, "invalid URL", f"{shown!r} is not an absolute URL outside urn:webcat:")
-        earlier = self._rival("parts", url, ascii(part), place)
-        earlier = earlier or self._rival("versions", f"{url} {capture.date}", capture.digest, place)
+        layer = "listed " if capture.is_extracted else ""  # such a row gives way to a page, and displaces none
+        earlier = self._rival("parts", layer + url, ascii(part), place)
+        cells = (capture.title, capture.authors, capture.issued, capture.columns) if isinstance(capture, Row) else ()
+        earlier = earlier or self._rival("versions", f"{layer}{url} {capture.date}", digest(capture.digest, *cells), place)
         if earlier:
             detail = f"{earlier} has the address {url} too, and is kept; give each an address of its own"
             return Unreadable(place, "same address", detail)
@@ -52,6 +71,43 @@ class Addresses:
         self._database.close()
 
 
+class Allowance:
+    """How much may still be unpacked from a file of some size, with all the files within it."""
+
+    def __init__(self, size: int, limits: Limits) -> None:
+        self._most = max(limits.decompressed, _USUAL_GROWTH * size)
+        self._size = self._members = 0
+
+    def check(self, size: int = 0, members: int = 0) -> None:
+        """Raises `DocumentError` unless so many more bytes and members are allowed."""
+        if self._size + size > self._most:
+            raise DocumentError("too large", f"grows to more than {self._most:,} bytes; raise --max-decompressed")
+        if self._members + members > _MOST_MEMBERS:
+            raise DocumentError("too large", f"holds more than {_MOST_MEMBERS:,} files; unpack it first")
+
+    def spend(self, size: int = 0, members: int = 0) -> None:
+        self._size += size
+        self._members += members
+        self.check()
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a file comes from."""
+
+    name: str
+    """Its path or URL, followed by `#` and its name if it is in another file."""
+    url: str
+    is_source: bool = True
+    """The user named it. What is only found in a folder is trusted less."""
+    base: str | None = None
+    """The web address of its members, if the user gave one."""
+    response: Capture | None = None
+    """The response that it came in, without the body."""
+    level: int = 0
+    allowance: Allowance | None = None
+
+
 @dataclass(frozen=True)
 class Reading:
     """One pass over an ingest's sources."""
@@ -64,6 +120,9 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)
     """What was left out on purpose, by kind."""
     addresses: Addresses = field(default_factory=Addresses)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", headings.checked(self.columns))
 
     def close(self) -> None:
         self.addresses.close()

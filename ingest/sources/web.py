@@ -1,6 +1,7 @@
 """One URL, fetched with its redirects. Only http and https are ever spoken."""
 
 import asyncio
+import io
 import os
 from base64 import b64encode
 from collections.abc import Coroutine, Iterator
@@ -21,8 +22,8 @@ from ingest.capture import Capture, Unreadable
 from ingest.http_fields import default_user_agent
 from ingest.limits import Limits
 from ingest.sources import codings, responses
-from ingest.sources.containers import is_container, read_container
-from ingest.sources.reading import Reading
+from ingest.sources.containers import is_container, read_container, read_file
+from ingest.sources.reading import Origin, Reading
 from ingest.urls import canonical, printable
 from ontology.errors import DocumentError, Error
 
@@ -39,18 +40,31 @@ def read(url: str, reading: Reading) -> Iterator[Capture | Unreadable]:
 
 def _captures(url: str, reading: Reading) -> Iterator[Capture | Unreadable]:
     with SpooledTemporaryFile(_IN_MEMORY) as file:
-        fetch = _Fetch(url, file, reading.limits)
+        fetch = _Fetch(url, file, reading)
         _run(fetch.run())
         yield from fetch.without_content
         try:
-            if fetch.content and (records := read_container(file, fetch.content.url, reading)):
-                yield from records
-            elif fetch.content and not fetch.failure:
-                yield _document(fetch.content, file, reading.limits)
+            if fetch.content:
+                yield from _contents(fetch.content, file, reading, is_whole=not fetch.failure)
             if fetch.failure:
                 raise fetch.failure
         except DocumentError as error:
             yield Unreadable(_recorded(fetch.url), error.cause, error.detail)
+
+
+def _contents(
+    response: Capture, file: IO[bytes], reading: Reading, *, is_whole: bool
+) -> Iterator[Capture | Unreadable]:
+    origin = Origin(response.url, response.url, response=response)
+    is_coded = response.headers.get("content-encoding", "identity").lower() != "identity"
+    if is_container(file, origin, reading) and (records := read_container(file, origin, reading)):
+        yield from records
+    elif is_whole:
+        document = _document(response, file, reading.limits)
+        if document.flaw or (is_container(file, origin, reading) and not is_coded):
+            yield document
+        else:
+            yield from read_file(io.BytesIO(document.body), origin, reading)
 
 
 def _document(capture: Capture, file: IO[bytes], limits: Limits) -> Capture:
@@ -77,7 +91,7 @@ class _Fetch:
     url: str
     """The one last asked for, with any secrets."""
     file: IO[bytes]
-    limits: Limits
+    reading: Reading
     without_content: list[Capture] = field(default_factory=list)
     content: Capture | None = None
     """Its body, or what came of it, is in `file`."""
@@ -91,7 +105,7 @@ class _Fetch:
         except DocumentError as error:
             self.failure = error
         except TimeoutError:
-            detail = f"not fetched in {self.limits.seconds:g} s; raise --max-seconds to wait"
+            detail = f"not fetched in {self.reading.limits.seconds:g} s; raise --max-seconds to wait"
             self.failure = DocumentError("too slow", detail)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             self.failure = http_client.failure(error)
@@ -103,7 +117,7 @@ class _Fetch:
             # An archive is read as it is sent, so it must not be compressed once more.
             sent = {"Accept-Encoding": "identity", **_login(source, ada_url.URL(self.url))}
             async with (
-                asyncio.timeout(self.limits.seconds) as timer,
+                asyncio.timeout(self.reading.limits.seconds) as timer,
                 session.get(target, headers=sent, proxy=_proxy(target), allow_redirects=False) as answer,
             ):
                 headers = http_client.headers(answer)
@@ -128,13 +142,13 @@ class _Fetch:
         async for chunk in answer.content.iter_any():
             self.file.write(chunk)
             size = self.file.tell()
-            if not is_archive and size > min(next_look, self.limits.size):
-                is_archive, next_look = is_container(self.file, name), 2 * size
+            if not is_archive and size > min(next_look, self.reading.limits.size):
+                is_archive, next_look = is_container(self.file, Origin(name, name), self.reading), 2 * size
                 self.file.seek(size)
             if is_archive:
-                timer.reschedule(asyncio.get_running_loop().time() + self.limits.seconds)
+                timer.reschedule(asyncio.get_running_loop().time() + self.reading.limits.seconds)
             else:
-                self.limits.check_size(size)
+                self.reading.limits.check_size(size)
 
 
 def _recorded(url: str) -> str:

@@ -18,13 +18,13 @@ from ingest.limits import Limits
 from ingest.sources import archives
 from ingest.sources.compression import zstd
 from ingest.sources.containers import read_container
-from ingest.sources.reading import Reading
+from ingest.sources.reading import Origin, Reading
 
 PAGE = b"<p>" + b"Grapes ripen early. " * 50 + b"</p>"
 
 
 def records(data, name="test.warc", **limits):
-    return list(read_container(io.BytesIO(data), name, Reading(Limits(**limits))))
+    return list(read_container(io.BytesIO(data), Origin(name, name), Reading(Limits(**limits))))
 
 
 def outline(results):

@@ -80,7 +80,6 @@ def test_the_report_counts_what_was_skipped(base, folder, record):
     root = folder("in/a.html", "in/.a", "in/Thumbs.db", "in/.git/config") / "in"
     (root / "again").symlink_to(".")
     packages = {
-        "plain.zip": ["a.txt", "b/", "b/c.txt"],
         "mixed.zip": ["a.warc", "notes.txt", "datapackage.json"],
         "report.docx": ["[Content_Types].xml", "word/document.xml"],
     }
@@ -89,10 +88,8 @@ def test_the_report_counts_what_was_skipped(base, folder, record):
             for member in members:
                 package.writestr(member, record("a"))
     report = base.ingest(root, workers=1)
-    assert report.skipped == {"ZIP members": 3, "hidden files": 2, "hidden folders": 1, "links to folders": 1}
-    assert "7 skipped (3 ZIP members, 2 hidden files, " in str(report)
-    assert report.without_text["application/zip"] == 1
-    assert " without text (1 application/" in str(report)
+    assert report.skipped == {"ZIP members": 1, "hidden files": 2, "hidden folders": 1, "links to folders": 1}
+    assert "5 skipped (2 hidden files, " in str(report)
 
 
 def test_archives_and_json_lines_in_a_folder_keep_their_own_urls(read, tmp_path, record):

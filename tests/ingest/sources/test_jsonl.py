@@ -103,10 +103,8 @@ def test_versions_and_exact_repeats_are_no_clash(lines):
     assert [capture.body for capture in lines(records(*rows))] == [b"One", b"Two", b"Two"]
 
 
-@pytest.mark.parametrize(
-    "line", ['{"link": "http://example.org/", "body": "A"}', '{"url": "a.html", "text": "A"}', "["]
-)
+@pytest.mark.parametrize("line", ['{"url": "a.html", "text": "A"}', "["])
 def test_a_file_with_no_usable_record_gives_one_message(lines, line):
     (failure,) = lines(f"{line}\n" * 500)
     assert failure.where.endswith("pages.jsonl")
-    assert failure.detail.startswith("none of its 500 lines can be used; line 1: ")
+    assert failure.detail.startswith("none of its 500 rows can be used; line 1: ")
