@@ -52,7 +52,9 @@ class Addresses:
         layer = "listed " if capture.is_extracted else ""  # such a row gives way to a page, and displaces none
         earlier = self._rival("parts", layer + url, ascii(part), place)
         cells = (capture.title, capture.authors, capture.issued, capture.columns) if isinstance(capture, Row) else ()
-        earlier = earlier or self._rival("versions", f"{layer}{url} {capture.date}", digest(capture.digest, *cells), place)
+        earlier = earlier or self._rival(
+            "versions", f"{layer}{url} {capture.date}", digest(capture.digest, *cells), place
+        )
         if earlier:
             detail = f"{earlier} has the address {url} too, and is kept; give each an address of its own"
             return Unreadable(place, "same address", detail)

@@ -22,14 +22,14 @@ HEADER = ["URL", "Headline", "Author", "Date", "Lang", "Desk", "Full Text"]
 ROWS = [
     [
         "https://a.example/1",
-        "Régua’s harvest",
+        "Vindima na Régua",
         "Reis, Ana; Rui Sá",
         "2024-03-04",
         "pt",
         "7",
-        'A "good" year;\n£5 a kilo',
+        'Não é "mau";\n5 € o quilo',
     ],
-    ["https://a.example/2", "Évora’s market", "", "2024-03-25", "en", "", "The café reopened, at last."],
+    ["https://a.example/2", "“Mercado” de Évora", "", "2024-03-25", "en", "", "A praça reabriu, após três verões."],
 ]
 BASE = "https://files.example/"
 
