@@ -19,7 +19,7 @@ class IngestReport:
     """Captures of an HTTP error."""
     out_of_period: int = 0
     skipped: dict[str, int] = field(default_factory=dict, hash=False)
-    """What was not read, by kind: hidden files, hidden folders, links to folders or ZIP members."""
+    """What was not read, by kind: hidden files, links to folders, rows without text and the like."""
     without_text: dict[str, int] = field(default_factory=dict, hash=False)
     """The documents that were parsed and gave neither text nor claims, by media type."""
     scans: int = 0
