@@ -1,12 +1,15 @@
 """Queries, and what is known of one document."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Unpack
 
-from kb.api.handle import Handle
+from kb.api.handle import listed
 from kb.api.outputs import Output, opened
+from kb.api.selecting import Selecting
+from kb.reading.selection import Selection, SelectionArguments
+from ontology.errors import Error
 
 if TYPE_CHECKING:
     import rdflib
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
 Query = str | os.PathLike[str]
 
 
-class Reading(Handle):
+class Reading(Selecting):
     """Queries, and what is known of one document."""
 
     def query(
@@ -26,20 +29,24 @@ class Reading(Handle):
         parameters: Mapping[str, object] | None = None,
         *,
         claims: bool = False,
+        graphs: str | Iterable[str] = (),
+        user_graphs: bool = False,
         endpoint: str | None = None,
+        **selection: Unpack[SelectionArguments],
     ) -> "list[dict[str, Any]] | bool | rdflib.Graph":
         """Run SPARQL text, a file, or a saved query by its name. The usual prefixes are declared.
 
         SELECT gives a list of rows, each a dict of Python values without the unbound variables. ASK gives a bool,
         and CONSTRUCT and DESCRIBE an rdflib graph. A parameter replaces the query's `VALUES ?name { ... }` block.
-        `claims` adds the pages' own RDF to the default graph. `endpoint` asks a SPARQL server instead of the store.
+        `claims` adds the pages' own RDF to the default graph, `graphs` some graphs of yours and `user_graphs` them all.
+        `endpoint` asks a SPARQL server instead of the store. A saved query about documents takes a selection.
         """
         from pyoxigraph import QuerySolutions, QueryTriples
 
         from kb.export.rdf import to_rdflib
         from kb.store.base import rows
 
-        with self._answering(query, parameters, claims, endpoint) as answer:
+        with self._answering(query, parameters, selection, claims, listed(graphs), user_graphs, endpoint) as answer:
             if isinstance(answer, QuerySolutions):
                 return list(rows(answer))
             return to_rdflib(answer) if isinstance(answer, QueryTriples) else bool(answer)
@@ -52,7 +59,10 @@ class Reading(Handle):
         *,
         format: str | None = None,
         claims: bool = False,
+        graphs: str | Iterable[str] = (),
+        user_graphs: bool = False,
         endpoint: str | None = None,
+        **selection: Unpack[SelectionArguments],
     ) -> None:
         """Stream a query's answer to a path or a binary file, as table, csv, tsv, json or an RDF format.
 
@@ -60,32 +70,40 @@ class Reading(Handle):
         """
         from kb.reading.querying import write_answer
 
-        with self._answering(query, parameters, claims, endpoint) as answer, opened(output) as file:
+        with (
+            self._answering(query, parameters, selection, claims, listed(graphs), user_graphs, endpoint) as answer,
+            opened(output) as file,
+        ):
             write_answer(answer, file, format)
 
     @contextmanager
     def _answering(
-        self, query: Query, parameters: Mapping[str, object] | None, claims: bool, endpoint: str | None
+        self,
+        query: Query,
+        parameters: Mapping[str, object] | None,
+        selection: SelectionArguments,
+        claims: bool,
+        graphs: list[str],
+        user_graphs: bool,
+        endpoint: str | None,
     ) -> Iterator["Answer"]:
-        from kb.reading.parameters import checked, warn_if_unmined
-        from kb.reading.querying import evaluating, query_text, with_parameters
+        from kb.reading.parameters import prepared
+        from kb.reading.querying import added_graphs, evaluating, query_text
 
         text = query_text(query)
-        with nullcontext() if endpoint else self._reading() as store, evaluating():
+        if endpoint:
+            from kb.store.remote import query_endpoint
 
-            def ask(sparql: str, claims: bool = False) -> "Answer":
-                if store:
-                    return store.query(sparql, claims=claims)
-                from kb.store.remote import query_endpoint
-
-                return query_endpoint(endpoint or "", sparql)
-
-            filled = with_parameters(text, parameters or {})
-            if text in self.saved_queries().values():
-                filled = with_parameters(text, checked(parameters or {}, ask, store))
-                if store:
-                    warn_if_unmined(text, store)
-            yield ask(filled, claims)
+            if graphs or user_graphs or Selection.of(selection):
+                raise Error(
+                    "a selection and graphs of yours need a store: name the server with --store, not --endpoint"
+                )
+            with evaluating():
+                yield query_endpoint(endpoint, prepared(text, parameters or {}, None))
+            return
+        with self._reading() as store, evaluating():
+            filled = prepared(text, parameters or {}, self._selected(store, selection))
+            yield store.query(filled, claims=claims, more_graphs=added_graphs(store, graphs, user_graphs))
 
     def saved_queries(self) -> dict[str, str]:
         """The text of each saved query, by name."""

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from ingest.limits import Limits
+from kb.reading.selection import DEFAULT_KM, SelectionArguments, point
 from ontology.errors import Error
 
 Command = Callable[..., None]
@@ -31,6 +32,36 @@ class Size(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 seconds = click.FloatRange(0, 10**7, min_open=True)
 
 table_format = click.option("--format", type=click.Choice(["table", "json", "csv"]), default="table", show_default=True)
+
+
+_SELECTION = (
+    click.option("--collection", multiple=True, metavar="NAME", help="Captured in this collection. May be repeated."),
+    click.option("--site", multiple=True, metavar="HOST", help="From this host or its subdomains. May be repeated."),
+    click.option("--in", "place", metavar="PLACE", help="About this place or one within it: a name, code or IRI."),
+    click.option("--near", metavar="LAT,LON", help="About a place near this point."),
+    click.option("--km", type=float, metavar="N", help=f"How near.  [default: {DEFAULT_KM}]"),
+    click.option("--language", metavar="LANGUAGE", help="In this language: pt, pt-BR or Portuguese."),
+    click.option("--type", "media_type", metavar="TYPE", help="Of this type: application/pdf, pdf or office."),
+    click.option("--year", type=int, metavar="YEAR", help="Issued in this year."),
+    click.option("--captured", metavar="WHEN", help="Captured in this year, month or day, or FROM..UNTIL."),
+    click.option("--matching", metavar="WORDS", help="With all of these words, written as for `kb search`."),
+)
+
+
+def selection(command: Command) -> Command:
+    """Gives the command `selection`: the flags that were given, as the API's keyword arguments."""
+
+    @wraps(command)
+    def with_selection(*args: Any, **kwargs: Any) -> None:
+        values = {name: kwargs.pop(name) for name in SelectionArguments.__annotations__}
+        given = {name: value for name, value in values.items() if value not in (None, ())}
+        if "near" in given:
+            given["near"] = point(given["near"])
+        command(*args, selection=given, **kwargs)
+
+    for option in reversed(_SELECTION):
+        option(with_selection)
+    return with_selection
 
 
 def workers(command: Command) -> Command:

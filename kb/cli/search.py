@@ -16,7 +16,6 @@ from kb.export.tables import counted, for_terminal
 from kb.results.search import Hit, SearchResults
 from kb.search.hit_table import table_of
 
-_FILTERS = ("place", "near", "language", "media_type", "site", "year")
 _WIDEST = 110
 
 
@@ -29,36 +28,35 @@ class _Command(click.Command):
 
 @click.command(cls=_Command)
 @click.argument("words", nargs=-1)
-@click.option("--in", "place", metavar="PLACE", help="About this place or one within it: a name, code or IRI.")
-@click.option("--near", metavar="LAT,LON", help="About a place near this point.")
-@click.option("--km", type=float, metavar="N", help="How near.  [default: 50]")
-@click.option("--language", metavar="LANGUAGE", help="In this language: pt, pt-BR or Portuguese.")
-@click.option("--type", "media_type", metavar="TYPE", help="Of this type: application/pdf, pdf or office.")
-@click.option("--site", metavar="HOST", help="From this host or its subdomains: example.org.")
-@click.option("--year", type=int, metavar="YEAR", help="Issued in this year.")
+@_options.selection
 @click.option("--limit", default=10, metavar="N", show_default=True, help="Hits to show.")
 @click.option("--offset", default=0, metavar="N", help="Hits to skip.")
 @click.option("--copies", is_flag=True, help="Show each copy of a document.")
 @click.option("--rebuild", is_flag=True, help="Build the index anew first.")
 @_options.table_format
 @click.pass_obj
-def command(base: KnowledgeBase, /, words: tuple[str, ...], rebuild: bool, format: str, **options: Any) -> None:
+def command(
+    base: KnowledgeBase,
+    /,
+    words: tuple[str, ...],
+    selection: dict[str, Any],
+    rebuild: bool,
+    format: str,
+    **options: Any,
+) -> None:
     """Find documents by their words and by the place that they are about.
 
-    Double quotes make a phrase, and a minus excludes: '"port wine"' -cellar. With no words, list the documents that
-    pass the filters.
+    Double quotes make a phrase, and a minus excludes: '"port wine"' -cellar. With no words, list the documents of the
+    selection.
     """
-    from kb.search.filters import point
-
-    options["near"] = None if options["near"] is None else point(options["near"])
     if rebuild:
         with progress() as show:
             count = base.update_index(rebuild=True, progress=show)
         warn(f"indexed {counted(count, 'document')}")
-        if not words and not any(options[name] for name in _FILTERS):
+        if not words and not selection:
             return
     with progress() as show:
-        results = base.search(" ".join(words), progress=show, **options)
+        results = base.search(" ".join(words), progress=show, **options, **selection)
     if format == "json":
         say(json.dumps(asdict(results), indent=2, ensure_ascii=False))
     elif format == "csv":
@@ -91,6 +89,10 @@ def _details(hit: Hit) -> str:
     if scope := hit.scope:
         is_in_country = scope.country_code and scope.kind != "Country"
         details.append(f"{scope.name}, {scope.country_code}" if is_in_country else scope.name)
+    if hit.captured and (hit.version or hit.file or hit.collection):
+        details.append(f"captured {hit.captured[:10]}" + (f" in {hit.collection}" if hit.collection else ""))
+    if hit.version:
+        details.append("earlier version")
     if hit.copies:
         details.append(f"{hit.copies + 1:,} copies")
     return " · ".join(filter(None, details))

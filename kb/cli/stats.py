@@ -1,5 +1,7 @@
 """`kb stats`"""
 
+from typing import Any
+
 import click
 
 from kb.api import KnowledgeBase
@@ -9,10 +11,11 @@ from kb.cli._output import progress, show_tables
 
 @click.command()
 @click.option("--heuristics", is_flag=True, help="Show how well each cue predicts a media type instead.")
+@_options.selection
 @_options.table_format
 @click.pass_obj
-def command(base: KnowledgeBase, heuristics: bool, format: str) -> None:
-    """Characterise the collection: sizes, words, links, formats, languages, replicas and failures."""
+def command(base: KnowledgeBase, selection: dict[str, Any], heuristics: bool, format: str) -> None:
+    """Characterise the documents: sizes, words, links, formats, languages, replicas and failures."""
     with progress() as show:
-        tables = base.stats(heuristics=heuristics, progress=show)
+        tables = base.stats(heuristics=heuristics, progress=show, **selection)
     show_tables(tables, format)

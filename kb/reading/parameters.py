@@ -1,16 +1,20 @@
-"""Checks of a saved query's parameters, so that a mistyped value gives an error and not an empty answer."""
+"""A query's parameters and selection, checked so that a mistyped value gives an error and not an empty answer."""
 
 import logging
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
+from kb.reading.criteria import interpret
 from kb.reading.querying import with_parameters
-from kb.store.base import Answer, Store
+from kb.reading.selected import Selected, StoreCatalogue
+from kb.reading.selection import Selection
+from kb.store.base import Store
+from kb.store.sparql import MAX_CHARACTERS
 from ontology.errors import QueryError
 from ontology.namespaces import CORE_GRAPHS, GRAPH
-from ontology.rq import rq
 from ontology.values import IRI
+from queries import saved_queries
 
 _log = logging.getLogger("kb")
 
@@ -20,9 +24,39 @@ _RANGES = {
     "km": (0, math.inf, "a number of kilometres, from 0 up"),
     "min_confidence": (0, 1, "a number from 0 to 1"),
 }
+_SELECTION_LINE = re.compile(r"^.*# SELECTION \?(\w+)[ \t\r]*$", re.MULTILINE)
 
 
-def checked(parameters: Mapping[str, object], ask: Callable[[str], Answer], store: Store | None) -> dict[str, object]:
+def prepared(text: str, parameters: Mapping[str, object], selected: Selected | None) -> str:
+    """A query with its parameters set and its selection in place. For an endpoint, nothing is `selected`."""
+    filled = with_parameters(text, parameters)
+    if text in saved_queries().values():
+        filled = with_parameters(text, _checked(parameters, selected.store if selected else None))
+        if selected:
+            _warn_if_unmined(text, selected.store)
+    return _with_selection(filled, selected) if selected and selected.selection else filled
+
+
+def _with_selection(text: str, selected: Selected) -> str:
+    """The query with the selected documents, or captures, in place of each line that ends in `# SELECTION ?name`."""
+    if not _SELECTION_LINE.search(text):
+        takers = ", ".join(name for name, saved in saved_queries().items() if _SELECTION_LINE.search(saved))
+        raise QueryError(
+            "this query takes no selection: give it a line `# SELECTION ?doc` where the documents belong, "
+            f"or use one of: {takers}"
+        )
+
+    def values(line: re.Match[str]) -> str:
+        iris = " ".join(f"<{iri}>" for iri in (selected.captures if line[1] == "capture" else selected.documents))
+        # As a subquery, it is joined once. Oxigraph would try a long bare block on every row.
+        return f"{{ SELECT DISTINCT ?{line[1]} {{ VALUES ?{line[1]} {{ {iris} }} }} }}"
+
+    if len(filled := _SELECTION_LINE.sub(values, text)) > MAX_CHARACTERS:
+        raise QueryError("the selection is too large for a query: narrow it, or use `kb table`, which has no limit")
+    return filled
+
+
+def _checked(parameters: Mapping[str, object], store: Store | None) -> dict[str, object]:
     """The parameters as the saved queries need them. A name has the same meaning in every saved query."""
     values = dict(parameters)
     for name, value in parameters.items():
@@ -31,11 +65,11 @@ def checked(parameters: Mapping[str, object], ask: Callable[[str], Answer], stor
         elif name == "currency":
             values[name] = _currency(str(value))
         elif name == "place":
-            values[name] = _places(value if isinstance(value, IRI) else str(value).strip(), ask, store)
+            values |= _area(str(value).strip(), store)
     return values
 
 
-def warn_if_unmined(query: str, store: Store) -> None:
+def _warn_if_unmined(query: str, store: Store) -> None:
     """Warn if the query reads miners' graphs and the store has none of them."""
     names = {name for name in re.findall(r"GRAPH graph:(\w+)", query) if GRAPH + name not in CORE_GRAPHS}
     if names and {GRAPH + name for name in names}.isdisjoint(store.own_graphs()):
@@ -62,12 +96,13 @@ def _currency(text: str) -> str:
     return code
 
 
-def _places(place: str, ask: Callable[[str], Answer], store: Store | None) -> str | list[IRI]:
-    """The name or IRI itself if `graph:ontology` has it, or else the places that the gazetteer gives for it."""
-    if ask(with_parameters(rq(__file__, "has_place"), {"place": place})):
-        return place
-    from kb.reading.places import look_up
+def _area(text: str, store: Store | None) -> dict[str, object]:
+    """The parameters `place` and `around` for a name, code or IRI, which means what it does in a selection."""
+    from kb.reading.places import areas_named
 
-    if found := look_up(store, place):
-        return [IRI(known.iri) for known in found]
-    raise QueryError(f"no place is called {place!r}: give a name, a code such as PT or PT-13, or a place's IRI")
+    if not (areas := areas_named(store, text)):
+        raise QueryError(f"no place is called {text!r}: give a name, a code such as PT or PT-13, or a place's IRI")
+    if store:
+        for note in interpret(Selection(place=text), StoreCatalogue(store)).notes:
+            _log.warning("%s", note)
+    return {"place": IRI(areas[0].place.iri), "around": list(map(IRI, sorted(areas[0].around)))}

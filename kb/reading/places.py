@@ -1,10 +1,12 @@
 """Looking a place up by its name, code or IRI."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
 
 from pyoxigraph import Literal, NamedNode
 
+from kb.reading.areas import Area
 from kb.store.base import Store
 from miners.places.names import Names
 from miners.places.patterns import area_of, holders
@@ -18,23 +20,60 @@ from ontology.values import checked_iri, from_term
 
 _LANGUAGES = ("en", "pt", "es", "de", "und")
 """Those whose rules list abbreviations, then none, under which the names of every other language count."""
+_MOST_WORDS = 8
 _IRI = re.compile(r"<?([a-z]+:[^\s<>\"{}|\\^`]+)>?")
 
 
 def look_up(store: Store | None, text: str) -> list[Place]:
-    """The places with this name, IRI or code, the likeliest first. Commas narrow a name down: "Paris, Texas"."""
+    """The places with this name, IRI or code, the likeliest first. What follows a name narrows it: "Paris, Texas"."""
     if iri := _IRI.fullmatch(text.strip()):
         iris = [checked_iri(iri[1])]
     else:
         user = read_user_places(store) if store else None
         names = [Names(rules_for(language), user) for language in _LANGUAGES]
-        name, *above = text.split(",")
-        entries = _entries(name, names)
-        for part in above:
-            areas = {area_of(entry) for entry in _entries(part, names)}
-            entries = [entry for entry in entries if not areas.isdisjoint(holders(entry))]
-        iris = [entry.iri for entry in entries or _entries(text, names)]
+        found = filter(None, (_narrowed(parts, names) for parts in _readings(text)))
+        iris = [entry.iri for entry in next(found, [])]
     return [place for iri in dict.fromkeys(iris) if (place := known_place(store, iri))]
+
+
+def areas_named(store: Store | None, text: str) -> list[Area]:
+    """The places that `look_up` gives, each with what counts as within it."""
+    return [Area(place, frozenset(_around(store, place))) for place in look_up(store, text)]
+
+
+def _around(store: Store | None, place: Place) -> Iterator[str]:
+    """The districts and regions that hold a town and bear its name."""
+    if place.kind != "Settlement":
+        return
+    gazetteer, name = shipped(), name_key(place.name)
+    namesakes = {gazetteer.iri(row) for row, _ in gazetteer.named(name)}
+    seen = {place.iri}
+    while place.parent and place.parent not in seen and (parent := known_place(store, place.parent)):
+        seen.add((place := parent).iri)
+        if place.kind in ("District", "Region") and (place.iri in namesakes or name_key(place.name) == name):
+            yield place.iri
+
+
+def _readings(text: str) -> Iterator[list[str]]:
+    """The ways to read text as a name and the places that hold it: by its commas or brackets, whole, or by spaces."""
+    parts = [part for part in re.split("[,()]", text) if part.strip()]
+    yield from filter(None, (parts, [text]))
+    if parts and len(words := parts[0].split()) <= _MOST_WORDS:
+        for pieces in (1, 2):
+            for cuts in combinations(reversed(range(1, len(words))), pieces):
+                edges = pairwise((0, *sorted(cuts), len(words)))
+                yield [*(" ".join(words[start:end]) for start, end in edges), *parts[1:]]
+
+
+def _narrowed(parts: Sequence[str], languages: Sequence[Names]) -> list[Entry]:
+    """The places that the first part names, and that lie in what each other part names."""
+    gazetteer, entries = shipped(), _entries(parts[0], languages)
+    for part in parts[1:]:
+        codes = {f"{entry.country}-{part.strip().upper()}" for entry in entries}  # the IL of "Chicago, IL" is US-IL
+        regions = (gazetteer.entry(gazetteer.rows_by_code[code]) for code in codes & gazetteer.rows_by_code.keys())
+        areas = {area_of(entry) for entry in (*_entries(part, languages), *regions)}
+        entries = [entry for entry in entries if not areas.isdisjoint(holders(entry))]
+    return entries
 
 
 def _entries(text: str, languages: Sequence[Names]) -> list[Entry]:

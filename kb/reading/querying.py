@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QuerySolutio
 from kb.export.rdf import RDF_FORMATS, write_rdf
 from kb.export.solutions import spreadsheet_cell, write_csv
 from kb.export.tables import table_lines
-from kb.store.base import Answer
+from kb.store.base import Answer, Store
 from ontology.errors import QueryError
 from ontology.namespaces import prefixed
 from ontology.values import IRI, checked_iri, fill, from_term
@@ -58,6 +58,14 @@ def parameter_value(text: str) -> object:
     if text.startswith("<") and text.endswith(">"):
         return IRI(checked_iri(text[1:-1]))
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
+
+
+def added_graphs(store: Store, names: Sequence[str], every: bool) -> list[str]:
+    """The IRIs of the user's graphs that a query is to see: those named, which must exist, or all."""
+    iris = [checked_iri(name.strip().removeprefix("<").removesuffix(">")) for name in names]
+    if missing := [iri for iri in iris if next(store.quads(iri), None) is None]:
+        raise QueryError(f"the store has no graph <{missing[0]}>: `kb graphs` lists them")
+    return list(dict.fromkeys([*iris, *(store.user_graphs() if every else ())]))
 
 
 def read_query_file(path: Path) -> str:

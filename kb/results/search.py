@@ -37,17 +37,25 @@ class Hit:
     scope: Place | None
     copies: int
     """How many other matching documents are copies of this one, and were left out for it."""
+    version: str | None = None
+    """The dated IRI, if it is an earlier version of its URL."""
+    captured: str | None = None
+    """The time of the capture that holds its text, in ISO 8601."""
+    collection: str | None = None
+    file: str | None = None
+    """The archive that holds that capture's record, at `offset`."""
+    offset: int | None = None
 
 
 @dataclass(frozen=True)
 class Counts:
-    """The matching documents, copies included, by each of their values: commonest first, but years in order."""
+    """For each value, the hits that a filter by it leaves: commonest first, but years and months in order."""
 
     documents: int
     scoped: int
     """Those that have a scope."""
     size: int
-    """Their bytes."""
+    """The bytes of the matching documents. Like `words`, it takes in every copy."""
     words: int
     site_count: int
     countries: tuple[tuple[Place, int], ...]
@@ -62,6 +70,9 @@ class Counts:
     years: tuple[tuple[int, int], ...]
     sites: tuple[tuple[str, int], ...]
     """The 50 commonest."""
+    collections: tuple[tuple[str, int], ...] = ()
+    months: tuple[tuple[str, int], ...] = ()
+    """Of capture, as YYYY-MM. A month reaches versions, so a URL may count in several."""
 
 
 @dataclass(frozen=True)
@@ -76,3 +87,5 @@ class SearchResults:
     notes: tuple[str, ...] = ()
     """Sentences to show with the hits, such as that no document has all of the words."""
     counts: Counts | None = None
+    namesakes: tuple[Place, ...] = ()
+    """Other places of that name, which have documents that `place` does not."""

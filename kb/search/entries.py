@@ -1,5 +1,6 @@
 """Builds the index entry of a stored document."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
@@ -8,12 +9,14 @@ from urllib.parse import unquote
 from tantivy import Document
 
 from ingest.markup import Markup, Span
-from ingest.urls import domains
+from ingest.urls import domains, site
+from kb.reading.provenance import url_of
 from kb.search.analysis import spelling, stemmer, word_lists
 from kb.search.record import MOST_CHARACTERS, StoredFields
-from kb.search.schema import key, short_key, stems_of
+from kb.search.schema import FACETS, key, short_key, stems_of
 from kb.search.survey import RANK_STEPS, Facts
 from kb.store.base import Store
+from miners.shared.documents import is_version
 from ontology.rq import rq
 from ontology.stemming import stemming_language
 from ontology.values import IRI, Row
@@ -62,19 +65,20 @@ def _entry(row: Row, facts: Facts, anchors: list[str], labels: list[str], linked
         language=facts.language,
         stemming=stemming_language(facts.language or _guessed_language(main)),
         media_type=row["format"],
-        site=row.get("site"),
+        site=site(row["doc"]) or None,
         issued=row.get("issued", "")[:10] or None,
         scope=facts.lineage[0].iri if facts.lineage else None,
         main=main[:MOST_CHARACTERS],
         description=row.get("description", ""),
         rest=rest[:MOST_CHARACTERS],
+        origins=facts.provenance.origins,
         targets=linked,
     )
     parts = {
         "title": [record.title or ""],
         "anchors": anchors,
         "headings": [_cut(text, _inside(markup.heading, main_spans))],
-        "about": [record.description, *labels, unquote(record.url.partition(":")[2])],
+        "about": [record.description, *labels, unquote(url_of(record.url).partition(":")[2])],
         "bold": [_cut(text, _inside(markup.bold, main_spans))],
         "main": [main],
         "rest": [rest],
@@ -101,26 +105,37 @@ def _entry(row: Row, facts: Facts, anchors: list[str], labels: list[str], linked
 
 def _add_filters(entry: Document, record: StoredFields, facts: Facts) -> None:
     """Add the fields for filters, facets and sorting."""
+    cluster = key(facts.original) if facts.original else None
+    facets = {
+        "language": (record.language or "").partition("-")[0],
+        "type": record.media_type,
+        "year": (record.issued or "")[:4],
+        "site": record.site,
+        "scope": record.scope,
+        **{place.kind.lower(): place.iri for place in facts.lineage if place.kind in ("Country", "Region")},
+    }
+    _, own, of_versions = facts.provenance
+    months = [sorted({(day[:7], name) for day, name in captures}) for captures in (own, of_versions)]
     labels = [
+        *facets.items(),
+        ("iri", record.url),
+        ("kind", "version" if is_version(record.url) else "document"),
         ("stemming", record.stemming),
-        ("language", (record.language or "").partition("-")[0]),
         ("tag", record.language),
-        ("type", record.media_type),
-        ("site", record.site),
         *(("domain", name) for name in domains(record.url)),
-        ("scope", record.scope),
-        *(("within", place.iri) for place in facts.lineage),
-        *((place.kind.lower(), place.iri) for place in facts.lineage if place.kind in ("Country", "Region")),
+        *(("collection", name) for name in {name for _, name in (*own, *of_versions)}),
+        *(("capture", f"{day} {name}") for day, name in own),
+        # Several values in one term, from which facets count a cluster of copies, or a month's captures, once.
+        ("history", json.dumps([cluster, *months], ensure_ascii=False)),
+        ("copy", None if cluster is None else json.dumps([cluster, *map(facets.get, FACETS)], ensure_ascii=False)),
     ]
     for field, value in labels:
         if value:
             entry.add_text(field, value)
     date = (record.issued or "").replace("-", "")
     day = int(date) if date.isdecimal() and len(date) == len("YYYYMMDD") else 0
-    if day:
-        entry.add_integer("year", day // 10**4)
-    if facts.original:
-        entry.add_integer("cluster", key(facts.original))
+    if cluster is not None:
+        entry.add_integer("cluster", cluster)
     is_no_copy = facts.original in (None, record.url)
     entry.add_integer("order", ((facts.rank * 10**8 + day) * 2 + is_no_copy) * 10**6 + key(record.url) % 10**6)
     # tantivy multiplies a score by log2(2 + weight).

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 import tantivy
 
+from kb.reading.areas import Area
 from kb.search.state import State
 from kb.store import open_reader
-from ontology.place import Place
 
 
 class OpenIndex:
@@ -20,7 +20,7 @@ class OpenIndex:
         self.places = state.places
         self.searcher = _searcher(state)
         self.values = cache(self._values)
-        self.look_up = lru_cache(maxsize=1000)(self._look_up)
+        self.areas = lru_cache(maxsize=1000)(self._areas)
         self._location = location
 
     def _values(self, field: str) -> list[str]:
@@ -29,14 +29,12 @@ class OpenIndex:
             value for value, count in self.searcher.terms_with_prefix(field, "", tantivy.Query.all_query()) if count
         ]
 
-    def _look_up(self, text: str) -> list[Place]:
-        """The places that a name, code or IRI may mean, the likeliest first."""
-        if text in self.places:
-            return [self.places[text]]
-        from kb.reading.places import look_up
+    def _areas(self, text: str) -> list[Area]:
+        """What a name, code or IRI may mean, the likeliest first."""
+        from kb.reading.places import areas_named
 
         with open_reader(self._location) as store:
-            return look_up(store, text)
+            return areas_named(store, text)
 
 
 def open_tantivy(path: Path) -> tantivy.Index:

@@ -87,6 +87,9 @@ class QueryBuilder:
 
     def with_all(self) -> Query:
         """The documents that have every word, but for the stop words of their language."""
+        if not self._stopped:
+            # Text without a word, such as "???", was meant to find something, and finds nothing.
+            return Query.all_query() if self._parsed.excluded else Query.empty_query()
         clauses = []
         for term, stopping in self._stopped.items():
             excused = [having("stemming", stopping)] if stopping else []

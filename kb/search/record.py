@@ -1,7 +1,8 @@
 """A document's stored fields in the index, so that showing a hit needs no store."""
 
 import json
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from tantivy import DocAddress, Searcher
 
@@ -21,6 +22,8 @@ class StoredFields(NamedTuple):
     main: str
     description: str
     rest: str
+    origins: Sequence[Sequence[Any]]
+    """The fields of each `Origin` of its text."""
     targets: list[int]
     """The short keys of the URLs that it links to, whose anchor texts may change when it does."""
 

@@ -1,16 +1,17 @@
-"""Every document's metadata, which is enough to tell which entries of the index are out of date."""
+"""Every document's and version's metadata, which is enough to tell which entries of the index are out of date."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from kb.reading.areas import lineage, with_ancestors
+from kb.reading.provenance import Provenance, read_provenance
 from kb.store.base import Store
+from kb.store.batching import batches
+from miners.shared.documents import is_version
 from miners.shared.links import routes
-from ontology.namespaces import KB
-from ontology.place import KINDS, Place
-from ontology.rq import rq
+from ontology.place import Place
 from ontology.values import IRI
 
 _DESCRIPTIONS = "SELECT ?doc ?value { GRAPH graph:captures { ?doc kb:descriptionDigest ?value } }"
@@ -39,6 +40,7 @@ class Facts(NamedTuple):
     """PageRank, in steps above that of a document that nothing links to."""
     aliases: tuple[IRI, ...]
     """The URLs that redirect to it."""
+    provenance: Provenance
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,10 @@ def survey(store: Store) -> Survey:
     descriptions, contents, languages, scopes, ranks = (
         _values(store, query) for query in (_DESCRIPTIONS, _BYTES, _LANGUAGES, _SCOPES, _RANKS)
     )
-    places = _with_ancestors(store, scopes.values())
-    lineages = {scope: _lineage(scope, places) for scope in set(scopes.values())}
+    places = with_ancestors(store, scopes.values())
+    lineages = {scope: tuple(lineage(scope, places)) for scope in set(scopes.values())}
     originals, aliases = _originals(_values(store, _ORIGINALS), contents), _aliases(store)
+    provenance = {doc: found for some in batches(contents) for doc, found in read_provenance(store, some).items()}
     documents = {
         doc: Facts(
             description,
@@ -63,6 +66,7 @@ def survey(store: Store) -> Survey:
             originals.get(doc),
             round(RANK_STEPS * math.log2(max(1, ranks.get(doc, 1)))),
             tuple(aliases.get(doc, ())),
+            provenance[doc],
         )
         for doc, description in descriptions.items()
         if doc in contents
@@ -79,7 +83,8 @@ def _originals(mined: dict[IRI, IRI], contents: dict[IRI, str]) -> dict[IRI, IRI
     originals = {original: original for original in mined.values()} | mined
     same_bytes = defaultdict(list)
     for doc, content in contents.items():
-        same_bytes[content].append(doc)
+        if not is_version(doc):
+            same_bytes[content].append(doc)
     for docs in same_bytes.values():
         if len(docs) > 1:
             original = min((originals[doc] for doc in docs if doc in originals), default=min(docs))
@@ -92,25 +97,3 @@ def _aliases(store: Store) -> dict[IRI, list[IRI]]:
     for url, route in sorted(routes(store, _values(store, _REDIRECTS)).items()):
         aliases[route[-1]].append(url)
     return aliases
-
-
-def _with_ancestors(store: Store, scopes: Iterable[IRI]) -> dict[str, Place]:
-    places: dict[str, Place] = {}
-    wanted = set(scopes)
-    while wanted:
-        parents = set()
-        for row in store.select(rq(__file__, "sparql/places"), place=wanted):
-            iri, kind = row.pop("place"), row.pop("class").removeprefix(KB)
-            if kind in KINDS:
-                places[iri] = Place(iri, kind=kind, **row)
-                parents.add(row.get("parent"))
-        wanted = {parent for parent in parents if parent and parent not in places}
-    return places
-
-
-def _lineage(scope: str | None, places: dict[str, Place]) -> tuple[Place, ...]:
-    lineage: list[Place] = []
-    while scope and scope in places and places[scope] not in lineage:
-        lineage.append(places[scope])
-        scope = places[scope].parent
-    return tuple(lineage)

@@ -1,6 +1,6 @@
 """Making an index agree with a store, by indexing only what differs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tantivy import DocAddress, Index, Query, Searcher
@@ -12,6 +12,7 @@ from kb.search.record import StoredFields
 from kb.search.schema import key, short_key
 from kb.search.survey import Facts, survey
 from kb.store.base import Store
+from kb.store.batching import batches
 from ontology.place import Place
 from ontology.values import IRI
 
@@ -52,7 +53,7 @@ def update(index: Index, store: Store, progress: Progress) -> dict[str, Place]:
     try:
         for number in gone:
             writer.delete_documents_by_term("key", number)
-        for count, batch in enumerate(_batches(candidates)):
+        for count, batch in enumerate(batches(candidates, _BATCH)):
             progress(f"indexing: {count * _BATCH:,} of {len(candidates):,} documents")
             anchors = incoming(store, {doc: found.documents[doc] for doc in batch})
             stale = [doc for doc in batch if doc in outdated or indexed[keys[doc]].anchors != key(*anchors[doc])]
@@ -80,14 +81,10 @@ def _linked(
     if 2 * (len(new) + len(former)) > len(documents):
         return set(documents)
     linked = {number for indexed in former for number in StoredFields.at(searcher, indexed.address).targets}
-    for batch in _batches(new):
+    for batch in batches(new, _BATCH):
         linked.update(*targets(store, batch).values())
     return {
         doc
         for doc, facts in documents.items()
         if linked and not linked.isdisjoint(map(short_key, (doc, *facts.aliases)))
     }
-
-
-def _batches(documents: Sequence[IRI]) -> Iterator[Sequence[IRI]]:
-    return (documents[start : start + _BATCH] for start in range(0, len(documents), _BATCH))

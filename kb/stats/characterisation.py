@@ -7,31 +7,26 @@ from urllib.parse import urlsplit
 
 from ingest.urls import site
 from kb.export.tables import Table
+from kb.reading.selected import Selected
 from kb.results.progress import Progress
 from kb.search.analysis import word_lists
 from kb.search.survey import Facts, survey
+from kb.stats.kinds import kind_of
 from kb.stats.shares import percent, shares, top_level_domain
-from kb.store.base import Store
-from ontology.namespaces import DCTERMS, KB
-from ontology.values import IRI
 
-_FORMATS = "SELECT * { GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"
-_TEXTS = "SELECT ?text { GRAPH graph:parser { ?doc kb:text ?text } }"
-_LINKS = "SELECT ?doc ?target { GRAPH graph:parser { ?doc dcterms:references ?target } }"
-_HAVING = "SELECT (COUNT(DISTINCT ?doc) AS ?count) { VALUES ?property {} GRAPH graph:parser { ?doc ?property ?value } }"
+_FORMATS = "SELECT * { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"
+_TEXTS = "SELECT ?text { VALUES ?doc {} GRAPH graph:parser { ?doc kb:text ?text } }"
+_LINKS = "SELECT ?doc ?target { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:references ?target } }"
+_HAVING = "SELECT DISTINCT ?doc { VALUES ?doc {} GRAPH graph:parser { ?doc ?property ?value } }"
 _METADATA = {
-    "title": IRI(DCTERMS + "title"),
-    "description": IRI(DCTERMS + "description"),
-    "keywords": IRI(KB + "keyword"),
-    "author": IRI(DCTERMS + "creator"),
-    "date": IRI(DCTERMS + "issued"),
+    "title": "dcterms:title",
+    "description": "dcterms:description",
+    "keywords": "kb:keyword",
+    "author": "dcterms:creator",
+    "date": "dcterms:issued",
 }
-_CAPTURES = (
-    "SELECT ?kind (COUNT(*) AS ?count) { GRAPH graph:captures { ?capture kb:captureKind ?kind } } GROUP BY ?kind"
-)
-_FAILURES = """
-SELECT ?stage ?cause (COUNT(*) AS ?count) { GRAPH graph:runs { ?failure kb:cause ?cause ; kb:stage ?stage } }
-GROUP BY ?stage ?cause"""
+_CAPTURES = "SELECT ?kind { VALUES ?capture {} GRAPH graph:captures { ?capture kb:captureKind ?kind } }"
+_FAILURES = "SELECT * { GRAPH graph:runs { ?failure kb:cause ?cause ; kb:stage ?stage ; kb:failedOn ?where } }"
 _LINKS_BETWEEN_REPORTS = 10_000
 
 
@@ -45,15 +40,18 @@ class _Texts:
     """The sum of each document's number of distinct words."""
 
 
-def characterise(store: Store, progress: Progress) -> list[Table]:
-    documents = survey(store).documents
+def characterise(selected: Selected, progress: Progress) -> list[Table]:
+    selected.warn_of_other_texts()
+    surveyed = survey(selected.store).documents
+    documents = {doc: surveyed[doc] for doc in selected.documents if doc in surveyed}
     count = len(documents)
-    formats, size = Counter[str](), 0
-    for row in store.select(_FORMATS):
+    formats, kinds, sizes = Counter[str](), Counter[str](), Counter[str]()
+    for row in selected.rows(_FORMATS):
         formats[row["format"]] += 1
-        size += row["size"]
-    sites = Counter(filter(None, map(site, documents)))
-    texts, (links, external) = _read_texts(store, count, progress), _count_links(store, progress)
+        kinds[kind := kind_of(row["format"])] += 1
+        sizes[kind] += row["size"]
+    size, sites = sizes.total(), Counter(filter(None, map(site, documents)))
+    texts, (links, external) = _read_texts(selected, progress), _count_links(selected, progress)
 
     def each(total: int, of: int = count) -> float | None:
         return round(total / of, 1) if of else None
@@ -72,14 +70,14 @@ def characterise(store: Store, progress: Progress) -> list[Table]:
         ("characters per word", each(texts.letters, texts.words)),
         ("documents per site", each(sites.total(), len(sites))),
     ]
-    replicas = sum(facts.original not in (None, doc) for doc, facts in documents.items())
-    having = [*_metadata(store), ("scope", sum(bool(facts.lineage) for facts in documents.values()))]
+    replicas = count - len({facts.original or doc for doc, facts in documents.items()})
+    having = [*_metadata(selected), ("scope", sum(bool(facts.lineage) for facts in documents.values()))]
     domains = Counter(top_level_domain(urlsplit(doc).hostname or "") for doc in documents)
-    captures = Counter({row["kind"]: row["count"] for row in store.select(_CAPTURES) if "kind" in row})
-    failures = [(row["stage"], row["cause"], row["count"]) for row in store.select(_FAILURES) if "cause" in row]
+    captures = Counter(row["kind"] for row in selected.rows(_CAPTURES))
     return [
         Table("Collection", ("measure", "total", "per document"), totals),
         Table("Averages", ("measure", "value"), averages),
+        Table("Kinds", ("kind", "documents", "%", "bytes"), [(*row, sizes[row[0]]) for row in shares(kinds)]),
         _of_documents("Formats", "format", formats),
         _of_documents("Languages", "language", Counter(facts.language or "(unknown)" for facts in documents.values())),
         Table("Metadata", ("has", "documents", "%"), [(name, n, percent(n, count)) for name, n in having]),
@@ -88,7 +86,7 @@ def characterise(store: Store, progress: Progress) -> list[Table]:
         _of_documents("Top-level domains", "domain", domains),
         _of_documents("Sites", "site", sites),
         Table("Captures", ("kind", "captures", "%"), shares(captures)),
-        Table("Failures", ("stage", "cause", "failures"), sorted(failures, key=lambda row: (-row[2], row))),
+        Table("Failures", ("stage", "cause", "failures"), _failures(selected)),
     ]
 
 
@@ -96,9 +94,17 @@ def _of_documents(title: str, column: str, counts: Counter[str]) -> Table:
     return Table(title, (column, "documents", "%"), shares(counts))
 
 
-def _read_texts(store: Store, count: int, progress: Progress) -> _Texts:
-    texts = _Texts()
-    for done, row in enumerate(store.select(_TEXTS)):
+def _failures(selected: Selected) -> list[tuple[str, str, int]]:
+    """The failures by stage and cause: all of them, or those on the selection's URLs."""
+    urls = {*selected.urls, *selected.documents} if selected.selection else None
+    rows = (row for row in selected.store.select(_FAILURES) if urls is None or row["where"] in urls)
+    counts = Counter((row["stage"], row["cause"]) for row in rows)
+    return sorted(((*failure, count) for failure, count in counts.items()), key=lambda row: (-row[2], row))
+
+
+def _read_texts(selected: Selected, progress: Progress) -> _Texts:
+    texts, count = _Texts(), len(selected.documents)
+    for done, row in enumerate(selected.rows(_TEXTS)):
         progress(f"counting words: {done:,} of {count:,} documents")
         texts.size += len(row["text"].encode())
         spellings: set[str] = set()
@@ -112,18 +118,19 @@ def _read_texts(store: Store, count: int, progress: Progress) -> _Texts:
     return texts
 
 
-def _count_links(store: Store, progress: Progress) -> tuple[int, int]:
+def _count_links(selected: Selected, progress: Progress) -> tuple[int, int]:
     """All links, and those that lead to another site."""
     links = external = 0
-    for links, row in enumerate(store.select(_LINKS), start=1):
+    for links, row in enumerate(selected.rows(_LINKS), start=1):
         external += site(row["target"]) not in ("", site(row["doc"]))
         if links % _LINKS_BETWEEN_REPORTS == 0:
             progress(f"counting links: {links:,}")
     return links, external
 
 
-def _metadata(store: Store) -> list[tuple[str, int]]:
-    return [(name, next(store.select(_HAVING, property=[iri]))["count"]) for name, iri in _METADATA.items()]
+def _metadata(selected: Selected) -> list[tuple[str, int]]:
+    queries = {name: _HAVING.replace("?property", predicate) for name, predicate in _METADATA.items()}
+    return [(name, sum(1 for _ in selected.rows(query))) for name, query in queries.items()]
 
 
 def _countries(documents: Iterable[Facts]) -> Counter[str]:

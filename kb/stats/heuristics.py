@@ -4,28 +4,26 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
 from urllib.parse import urlsplit
 
 from ingest.media.names import HTML, folded, top_level
 from ingest.media.prediction import Cues, chances, likeliest, read_cues
 from kb.export.tables import Table
+from kb.reading.selected import Selected
 from kb.stats.shares import commonest, percent, top_level_domain
 from kb.store.base import Store
+from kb.store.batching import batches
 from ontology.namespaces import DCTERMS, KB
 from ontology.values import IRI, Row
 
-_BATCH = 1000
-
-_DOCUMENTS = "SELECT * { GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"
+_DOCUMENTS = "SELECT * { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:format ?format ; kb:size ?size } }"
 _HEADERS = """
 SELECT * { VALUES ?doc {}
     GRAPH graph:captures { ?doc kb:sourceCapture|kb:originalCapture ?capture . ?capture kb:servedType ?header } }"""
 _REFERRED = "SELECT * { VALUES ?doc {} VALUES ?refers {} FILTER EXISTS { GRAPH graph:parser { ?from ?refers ?doc } } }"
 _LINKS = """
 SELECT ?doc (COUNT(*) AS ?links) { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:references ?to } } GROUP BY ?doc"""
-_STATUSES = """
-SELECT ?status (COUNT(*) AS ?captures) { GRAPH graph:captures { ?capture kb:httpStatus ?status } } GROUP BY ?status"""
+_STATUSES = "SELECT ?status { VALUES ?capture {} GRAPH graph:captures { ?capture kb:httpStatus ?status } }"
 
 # The position for which each of the parser's properties stands. Of several links to a document, the first here counts.
 _POSITIONS = {
@@ -56,13 +54,13 @@ class _Corpus:
         return counts
 
 
-def tables(store: Store) -> list[Table]:
+def tables(selected: Selected) -> list[Table]:
     """The corpus, then each cue's precision and recall in percent. A share of nothing is None."""
-    corpus = _read(store)
+    corpus = _read(selected)
     types, domains = corpus.types(), Counter[str]()
     for host, count in corpus.hosts.items():
         domains[top_level_domain(host)] += count
-    statuses = Counter({row["status"]: row["captures"] for row in store.select(_STATUSES) if "status" in row})
+    statuses = Counter(row["status"] for row in selected.rows(_STATUSES))
     size = [
         ("documents", types.total()),
         ("bytes", corpus.sizes.total()),
@@ -83,9 +81,9 @@ def tables(store: Store) -> list[Table]:
     ]
 
 
-def _read(store: Store) -> _Corpus:
-    corpus, documents = _Corpus(), store.select(_DOCUMENTS)
-    while batch := list(islice(documents, _BATCH)):
+def _read(selected: Selected) -> _Corpus:
+    corpus, store = _Corpus(), selected.store
+    for batch in batches(selected.rows(_DOCUMENTS)):
         for row, cues in _with_cues(store, batch):
             media_type = folded(row["format"]) or row["format"]
             corpus.cases[cues, media_type] += 1

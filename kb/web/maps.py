@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from kb.reading.areas import WIDE_KINDS
 from kb.results.search import Counts
-from kb.search.filters import WIDE_KINDS
 from ontology.gazetteer import shipped
 from ontology.place import Place
 

@@ -3,8 +3,8 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kb.reading.areas import WIDE_KINDS
 from kb.reading.places import look_up
-from kb.search.filters import WIDE_KINDS
 from kb.store.base import Store
 from kb.web import maps
 from kb.web.backend import Backend

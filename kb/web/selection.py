@@ -6,8 +6,8 @@ from typing import Any, Self, TypeVar
 
 from starlette.datastructures import QueryParams
 
+from kb.reading.selection import point
 from kb.results.search import Counts, SearchResults
-from kb.search.filters import point
 from kb.web.rendering import address, language_name, place_label
 from ontology.errors import Error
 

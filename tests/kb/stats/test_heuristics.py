@@ -2,8 +2,6 @@ from io import BytesIO
 
 from warcio import WARCWriter
 
-from kb.stats import heuristics
-
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(50)
 HOME = b'<!doctype html><a href="about">a</a> <a href="gone">b</a> <img src="images/a.png"><img src="images/b">'
 RESPONSES = {
@@ -17,8 +15,8 @@ RESPONSES = {
 
 
 def tables_of(base):
-    with base._reading() as store:
-        return {table.title: table.rows for table in heuristics.tables(store)}
+
+    return {table.title: table.rows for table in base.stats(heuristics=True)}
 
 
 def test_each_cue_is_scored_against_the_true_types(base, tmp_path):
