@@ -9,3 +9,9 @@ from pathlib import Path
 def saved_queries() -> Mapping[str, str]:
     """The text of each saved query, by name."""
     return {path.stem: path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.rq"))}
+
+
+@cache
+def table_queries() -> Mapping[str, str]:
+    """The text of the query that defines each table, by name."""
+    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("tables/*.rq"))}

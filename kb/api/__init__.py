@@ -11,10 +11,22 @@ from kb.api.own_rdf import OwnRdf
 from kb.api.reading import Reading
 from kb.api.searching import Searching
 from kb.api.serving import Serving
+from kb.api.tabulating import Tabulating
 
 
 class KnowledgeBase(
-    Ingesting, Crawling, Mining, Reading, History, Graphs, Searching, Geography, OwnRdf, Serving, Maintaining
+    Ingesting,
+    Crawling,
+    Mining,
+    Reading,
+    History,
+    Graphs,
+    Tabulating,
+    Searching,
+    Geography,
+    OwnRdf,
+    Serving,
+    Maintaining,
 ):
     """All that the commands do, on the store in a folder or behind a SPARQL server's URL.
 

@@ -11,6 +11,11 @@ from ontology.errors import Error
 Output = str | os.PathLike[str] | IO[bytes]
 
 
+def suffix_of(output: Output) -> str:
+    """A path's ending, in lower case and without its dot. An open file has none."""
+    return Path(output).suffix[1:].lower() if isinstance(output, str | os.PathLike) else ""
+
+
 @contextmanager
 def opened(output: Output) -> Iterator[IO[bytes]]:
     if not isinstance(output, str | os.PathLike):

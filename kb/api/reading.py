@@ -95,9 +95,7 @@ class Reading(Selecting):
             from kb.store.remote import query_endpoint
 
             if graphs or user_graphs or Selection.of(selection):
-                raise Error(
-                    "a selection and graphs of yours need a store: name the server with --store, not --endpoint"
-                )
+                raise Error("a selection and graphs of yours need a store: give the server as --store")
             with evaluating():
                 yield query_endpoint(endpoint, prepared(text, parameters or {}, None))
             return

@@ -1,11 +1,13 @@
 """The nodes and edges of the link graph, of pages or of sites, in a fixed order."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from ingest.urls import site
 from kb.store.base import Store
-from miners.shared.documents import all_documents
+from kb.store.batching import batches
+from miners.shared.documents import is_version, stored
 from miners.shared.links import routes_from
 from ontology.values import IRI, Row
 
@@ -13,52 +15,66 @@ Node = tuple[str, Row]
 Edge = tuple[str, str, Row]
 
 _PAGES_AT_ONCE = 200
-_PAGES = "SELECT ?doc ?title { GRAPH graph:parser { ?doc a kb:Document OPTIONAL { ?doc dcterms:title ?title } } }"
+_TITLES = "SELECT ?doc ?title { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:title ?title } }"
 _PAGE_RANKS = "SELECT ?name ?rank { GRAPH graph:rank { ?name kb:pageRank ?rank } }"
 _SITE_RANKS = "SELECT ?name ?rank { GRAPH graph:rank { ?ranked kb:rankedSite ?name ; kb:siteRank ?rank } }"
 _ENDORSED = "SELECT ?doc ?destination { VALUES ?doc {} GRAPH graph:nepotism { ?doc kb:endorses ?destination } }"
 
 
-def nodes(store: Store, sites: bool) -> Iterator[Node]:
-    titles = {str(row["doc"]): row.get("title") for row in store.select(_PAGES)}
-    ranks = _ranks(store, _SITE_RANKS if sites else _PAGE_RANKS)
-    found: Iterator[Node]
-    if sites:
-        sizes = Counter(filter(None, map(site, titles)))
-        found = ((name, {"label": name, "pages": sizes[name]}) for name in sorted(sizes))
-    else:
-        found = ((page, {"label": titles[page] or page, "site": site(page)}) for page in sorted(titles))
-    for name, attributes in found:
-        yield name, attributes | ({"rank": ranks[name]} if name in ranks else {})
+@dataclass(frozen=True)
+class LinkGraph:
+    """The links between some pages, or between their sites. With `all_targets`, all their other links too."""
 
+    store: Store
+    pages: Sequence[IRI]
+    sites: bool
+    all_targets: bool
 
-def edges(store: Store, sites: bool) -> Iterator[Edge]:
-    pages = set(all_documents(store))
-    if not sites:
-        yield from (link for link in _links(store, pages) if link[1] in pages)
-        return
-    names = set(map(site, pages)) - {""}
-    between: dict[tuple[str, str], Row] = {}
-    for source, destination, link in _links(store, pages):
-        ends = site(source), site(destination)
-        if ends[0] != ends[1] and names.issuperset(ends):
-            edge = between.setdefault(ends, {"links": 0})
-            edge["links"] += 1
-            if "merit" in link:
-                edge["merit"] = max(link["merit"], edge.get("merit", 0))
-    yield from ((*ends, between[ends]) for ends in sorted(between))
+    def nodes(self) -> Iterator[Node]:
+        ranks = _ranks(self.store, _SITE_RANKS if self.sites else _PAGE_RANKS)
+        for name, attributes in self._site_nodes() if self.sites else self._page_nodes():
+            yield name, attributes | ({"rank": ranks[name]} if name in ranks else {})
 
+    def edges(self) -> Iterator[Edge]:
+        if not self.sites:
+            pages = set(self.pages)
+            yield from (link for link in self._links() if self.all_targets or link[1] in pages)
+            return
+        names = set(map(site, self.pages))
+        between: dict[tuple[str, str], Row] = {}
+        for source, destination, link in self._links():
+            ends = site(source), site(destination)
+            if ends[0] != ends[1] and all(ends) and (self.all_targets or ends[1] in names):
+                edge = between.setdefault(ends, {"links": 0})
+                edge["links"] += 1
+                if "merit" in link:
+                    edge["merit"] = max(link["merit"], edge.get("merit", 0))
+        yield from ((*ends, between[ends]) for ends in sorted(between))
 
-def _links(store: Store, pages: set[IRI]) -> Iterator[Edge]:
-    """The pages' links with redirects followed, including those to URLs that are not stored."""
-    ranked, ordered = _ranks(store, _PAGE_RANKS), sorted(pages)
-    for start in range(0, len(ordered), _PAGES_AT_ONCE):
-        batch = ordered[start : start + _PAGES_AT_ONCE]
-        endorsed = {(row["doc"], row["destination"]) for row in store.select(_ENDORSED, doc=batch)}
-        for page, destination in sorted({(page, route[-1]) for page, route in routes_from(store, batch)}):
-            if page != destination:
-                merit = {"merit": int((page, destination) in endorsed)} if page in ranked else {}
-                yield str(page), str(destination), merit
+    def _names(self, own: Iterable[str]) -> list[str]:
+        return sorted({*own, *(target for _, target, _ in (self.edges() if self.all_targets else ()))})
+
+    def _site_nodes(self) -> Iterator[Node]:
+        sizes = Counter(filter(None, map(site, self.pages)))
+        return ((name, {"label": name, "pages": sizes[name]}) for name in self._names(sizes))
+
+    def _page_nodes(self) -> Iterator[Node]:
+        for batch in batches(map(IRI, self._names(self.pages))):
+            titles = {row["doc"]: row["title"] for row in self.store.select(_TITLES, doc=batch)}
+            documents = stored(self.store, batch) if self.all_targets else None
+            for page in batch:
+                is_stored = {} if documents is None else {"stored": int(page in documents or is_version(page))}
+                yield str(page), {"label": titles.get(page) or str(page), "site": site(page), **is_stored}
+
+    def _links(self) -> Iterator[Edge]:
+        """The pages' links with redirects followed, including those to URLs that are not stored."""
+        ranked = _ranks(self.store, _PAGE_RANKS)
+        for batch in batches(self.pages, _PAGES_AT_ONCE):
+            endorsed = {(row["doc"], row["destination"]) for row in self.store.select(_ENDORSED, doc=batch)}
+            for page, destination in sorted({(page, route[-1]) for page, route in routes_from(self.store, batch)}):
+                if page != destination:
+                    merit = {"merit": int((page, destination) in endorsed)} if page in ranked else {}
+                    yield str(page), str(destination), merit
 
 
 def _ranks(store: Store, query: str) -> dict[str, float]:

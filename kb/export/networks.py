@@ -9,7 +9,7 @@ from ontology.values import Row
 
 # Both formats give these types the same names.
 _ATTRIBUTES = {
-    "node": {"label": "string", "site": "string", "pages": "long", "rank": "double"},
+    "node": {"label": "string", "site": "string", "pages": "long", "rank": "double", "stored": "long"},
     "edge": {"links": "long", "merit": "long"},
 }
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'

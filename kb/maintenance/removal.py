@@ -9,9 +9,12 @@ from kb.commit.marks import read_marks, registered_miners
 from kb.commit.revision import Revision
 from kb.commit.runs import Run
 from kb.reading.describing import as_url
+from kb.reading.selected import Selected
 from kb.results.progress import Progress
+from kb.results.removal import Removal
 from kb.store.base import Store
-from miners.shared.documents import stored
+from kb.store.batching import batches
+from miners.shared.documents import stored, versions_of
 from miners.shared.links import routes
 from ontology.errors import Error
 from ontology.namespaces import CAPTURES_GRAPH, GRAPH, RUNS_GRAPH, short_graph_name
@@ -41,13 +44,34 @@ def urls_to_remove(store: Store, urls: Iterable[str], sites: Iterable[str]) -> l
     return sorted(doomed)
 
 
+def plan_removal(selected: Selected) -> Removal:
+    """A selection by collection or day takes only its own captures, and a URL goes with its last one."""
+    store, urls = selected.store, selected.urls
+    rows = (row for some in batches(urls) for row in store.select(_CAPTURES, url=some))
+    staying = {row["url"] for row in rows if row["capture"] not in selected.captures}
+    documents = {doc for some in batches(urls) for doc in stored(store, some)}
+    return Removal(
+        documents=tuple(sorted(documents - staying)),
+        kept=tuple(sorted(documents & staying)),
+        urls=tuple(url for url in urls if url not in staying),
+        captures=len(selected.captures),
+        single_captures=tuple(capture for capture, url in selected.captures.items() if url in staying),
+    )
+
+
+def front_page(name: str) -> str:
+    """The front page of a site to remove. With a path, it may have been meant as less than the site."""
+    url = typed_url(name) or ""
+    parts = urlsplit(url)
+    if not parts.hostname or parts.path != "/" or parts.query:
+        raise Error(f"{name!r} is not a site, so nothing was removed: give a host with no path, such as example.org")
+    return url
+
+
 def _urls_of_site(store: Store, name: str) -> set[IRI]:
     """A host's URLs and its subdomains'. Those of a public suffix, such as `co.uk`, are sites of their own."""
-    front_page = typed_url(name) or ""
-    wanted = urlsplit(front_page)
-    if not wanted.hostname or wanted.path != "/" or wanted.query:
-        raise Error(f"{name!r} is not a site, so nothing was removed: give a host with no path, such as example.org")
-    host = domains(front_page)[0]
+    wanted = urlsplit(url := front_page(name))
+    host = domains(url)[0]
     found = {
         url
         for row in store.select(_URLS_HOLDING, text=[wanted.hostname])
@@ -83,13 +107,15 @@ def remove(store: Store, urls: Sequence[IRI], progress: Progress | None) -> int:
     for start in range(0, len(urls), _URLS_IN_BATCH):
         some = urls[start : start + _URLS_IN_BATCH]
         count += len(stored(store, some))
+        gone = {*some, *versions_of(store, some)}
         revision = Revision(store)
-        for url in some:
+        for url in gone:
             revision.replace_description(url, b"")
-        revision.retract(set(some))
+        revision.retract(gone)
         removed_subjects = revision.batch.removed_subjects
-        removed_subjects[RUNS_GRAPH] |= {row["failure"] for row in store.select(_FAILURES, url=some)}
-        removed_subjects[CAPTURES_GRAPH] |= {*some, *(row["capture"] for row in store.select(_CAPTURES, url=some))}
+        removed_subjects[RUNS_GRAPH] |= {row["failure"] for row in store.select(_FAILURES, url=gone)}
+        removed_subjects[GRAPH + "corrections"] |= gone
+        removed_subjects[CAPTURES_GRAPH] |= {*gone, *(row["capture"] for row in store.select(_CAPTURES, url=some))}
         revision.commit(run, total=count if start + len(some) == len(urls) else None)
         if progress:
             progress(f"removing: {start + len(some):,} of {len(urls):,}")

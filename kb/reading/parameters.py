@@ -33,7 +33,7 @@ def prepared(text: str, parameters: Mapping[str, object], selected: Selected | N
     if text in saved_queries().values():
         filled = with_parameters(text, _checked(parameters, selected.store if selected else None))
         if selected:
-            _warn_if_unmined(text, selected.store)
+            warn_if_unmined(text, selected.store)
     return _with_selection(filled, selected) if selected and selected.selection else filled
 
 
@@ -69,7 +69,7 @@ def _checked(parameters: Mapping[str, object], store: Store | None) -> dict[str,
     return values
 
 
-def _warn_if_unmined(query: str, store: Store) -> None:
+def warn_if_unmined(query: str, store: Store) -> None:
     """Warn if the query reads miners' graphs and the store has none of them."""
     names = {name for name in re.findall(r"GRAPH graph:(\w+)", query) if GRAPH + name not in CORE_GRAPHS}
     if names and {GRAPH + name for name in names}.isdisjoint(store.own_graphs()):

@@ -103,11 +103,15 @@ class Selected:
         """The URLs of the captures, in order."""
         return list(dict.fromkeys(self.captures.values()))
 
+    def subjects(self, query: str) -> tuple[str, list[IRI]]:
+        """The variable of a query's block `VALUES ?doc {}` or `VALUES ?capture {}`, and what belongs in it."""
+        return ("capture", list(self.captures)) if "VALUES ?capture {}" in query else ("doc", self.documents)
+
     def rows(self, query: str) -> Iterator[Row]:
-        """The rows of a SELECT whose block `VALUES ?doc {}` or `VALUES ?capture {}` is filled, a batch at a time."""
-        name, iris = ("capture", list(self.captures)) if "VALUES ?capture {}" in query else ("doc", self.documents)
+        """The rows of such a query, which is run a batch at a time."""
+        variable, iris = self.subjects(query)
         for some in batches(iris):
-            yield from self.store.select(query, **{name: some})
+            yield from self.store.select(query, **{variable: some})
 
     @cached_property
     def origins(self) -> dict[IRI, Origin]:
