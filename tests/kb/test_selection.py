@@ -91,7 +91,7 @@ def quads(base, **options):
 
 
 def run(base, *arguments, **options):
-    return CliRunner().invoke(command, ["--store", base._location, *arguments], **options)
+    return CliRunner().invoke(command, ["--store", base._location, *map(str, arguments)], **options)
 
 
 @pytest.mark.parametrize(
@@ -326,7 +326,7 @@ def test_a_subset_in_rdf_stands_alone(web):
     needed = ("spatial", "taIdentRef", "parentFeature", "mention", "sourceCapture", "hasGeometry")
     assert {quad.object for quad in found if quad.predicate.value.endswith(needed)} <= subjects
     assert pyoxigraph.NamedNode(PORTO_IRI) not in subjects
-    claims = quads(web, claims_only=True, site="a.example")
+    claims = quads(web, claims_only=True, place="Lisbon", site="a.example")
     assert claims
     assert set(claims) == {quad for quad in found if quad.graph_name.value == LISBON}
     assert b"Fair" not in written(web.export, format="turtle", site="a.example")
@@ -353,6 +353,7 @@ def test_a_document_of_another_collection_stays_in_that_one(copy):
 
 def test_a_document_goes_with_its_versions(copy):
     assert copy.remove(place="Porto") == 1
+    copy.mine("geo", workers=1)
     assert not [quad for quad in quads(copy) if PORTO in str(quad) or "sardines" in str(quad)]
     assert copy.check() == []
 
