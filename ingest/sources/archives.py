@@ -18,13 +18,14 @@ from typing import IO
 
 from ingest.capture import Capture, Reference, Unreadable, read_time
 from ingest.limits import Limits
-from ingest.sources import codings, responses
+from ingest.sources import bundles, codings, responses
 from ingest.sources.compression import DICTIONARY, GZIPPED, ZSTD, Compression, zstandard, zstd
 from ingest.sources.exchanges import first_segment_id, join_segments, record_ids, with_methods
 from ingest.sources.records import ARC, WARC, Fields, Layout, Record, read_records, unreadable
 from ingest.sources.stream import Stream
 from ontology.errors import DocumentError
 
+MOVED = "if the archive has moved, run `kb ingest` on it where it is now"
 _HEAD = 1 << 16
 _NAME = re.compile(r"\.(warc|wet|wat|arc)(?:\.gz|\.zstd?)?(?:\.open)?\Z", re.IGNORECASE)
 # What crawlers write about themselves and about name lookups.
@@ -74,8 +75,12 @@ def salvage(file: IO[bytes], name: str, limits: Limits) -> Iterator[Capture]:
 
 
 def is_on_disk(archive: str) -> bool:
-    """Whether `read_at` can open an archive, as it cannot one that came from a URL or a pipe."""
-    return _locate(archive) is not None
+    """Whether `read_at` can open an archive, as it cannot one that came from a URL, a pipe or a tar file."""
+    try:
+        with _open(archive):
+            return True
+    except (DocumentError, *bundles.ERRORS):
+        return False
 
 
 def read_at(archive: str, offset: int, limits: Limits) -> Iterator[Capture]:
@@ -117,13 +122,23 @@ def _locate(archive: str) -> tuple[Path, str] | None:
 def _open(archive: str) -> Iterator[tuple[IO[bytes], int]]:
     """A file that stands at the archive's start, and that position."""
     if (found := _locate(archive)) is None:
-        raise DocumentError("unreadable", f"there is no file {archive}")
+        raise DocumentError("unreadable", f"there is no file {archive}; {MOVED}")
     path, member = found
+    packed = DocumentError(
+        "unreadable", f"{archive} cannot be read in the middle; unpack it, and run `kb ingest` on that"
+    )
     with path.open("rb") as file:
+        head = file.peek(_HEAD)
         if not member:
+            if bundles.decompressor(head) and not head.startswith(GZIPPED.magic):
+                raise packed
             yield file, 0
             return
+        if not head.startswith(b"PK"):
+            raise packed
         with zipfile.ZipFile(file) as package:
+            if member not in package.namelist():
+                raise packed
             entry = package.getinfo(member)
             if entry.compress_type == zipfile.ZIP_STORED:  # before Python 3.12, a seek in a member reads all up to it
                 file.seek(entry.header_offset)

@@ -13,7 +13,7 @@ from ingest.sources.copying import as_warc, new_record
 from ingest.urls import canonical, printable
 from kb.results.captures import WarcReport
 from kb.store.base import Store
-from kb.store.captures.originals import MOVED, READING_BACK
+from kb.store.captures.originals import READING_BACK
 from kb.store.captures.records import Record, read_records
 from kb.store.captures.revisits import find_originals, names_of, references
 from miners.shared.documents import stored
@@ -23,7 +23,7 @@ from ontology.values import IRI
 _log = logging.getLogger("kb")
 
 _URLS_AT_ONCE = 2000
-_NOT_ARCHIVED = "it came from no web archive"
+_NOT_ARCHIVED = "it came from no WARC or ARC file"
 
 Response = tuple[object, ...]
 """What the records of one response share, in whichever archives and collections they are."""
@@ -99,7 +99,7 @@ class _Copier:
     def _copy_one_of_each(self, wanted: dict[IRI, list[Record]]) -> dict[IRI, str]:
         """Write the first of each list that can be read, in the order of the archives. Returns why none could be."""
         reasons = dict.fromkeys(wanted, _NOT_ARCHIVED)
-        waiting = {iri: [one for one in some if one.archive] for iri, some in wanted.items()}
+        waiting = {iri: [one for one in some if one.archive and one.offset is not None] for iri, some in wanted.items()}
         while waiting := {iri: some for iri, some in waiting.items() if some and iri in reasons}:
             places = defaultdict(list)
             for iri, some in waiting.items():
@@ -111,7 +111,7 @@ class _Copier:
                     if _response(record) in self.written:
                         del reasons[iri]
                     else:
-                        reasons[iri] = f"{reason}; {MOVED}"
+                        reasons[iri] = reason
         return reasons
 
     def _copy_from(self, archive: str, offset: int, records: list[Record]) -> str:
@@ -125,7 +125,7 @@ class _Copier:
                         self.written.add(match)
         except DocumentError as error:
             return error.detail
-        return f"{archive} has no such record at offset {offset}"
+        return f"{archive} has no such record; {archives.MOVED}"
 
     def _write(self, record: bytes) -> None:
         for data in (record,) if self.written else (_warcinfo(), record):

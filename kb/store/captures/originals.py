@@ -2,12 +2,14 @@
 
 import pickle
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from itertools import chain, islice
+from pathlib import Path
 
+from ingest import sources
 from ingest.capture import Capture
 from ingest.limits import Limits
 from ingest.sources import archives
@@ -18,7 +20,6 @@ from kb.store.captures.revisits import find_originals, names_of, references
 from ontology.errors import DocumentError
 from ontology.values import IRI
 
-MOVED = "if the archive has moved, run `kb ingest` on it where it is now"
 READING_BACK = Limits(size=2_000_000_000, decompressed=2_000_000_000)
 """A capture in the store has passed the limits of its ingest, which may have been raised."""
 
@@ -61,7 +62,7 @@ class Originals:
             try:
                 capture = self._read(original)
             except DocumentError as cause:
-                error = DocumentError("original missing", f"{cause.detail}; {MOVED}")
+                error = DocumentError("original missing", cause.detail)
                 continue
             capture = replace(capture, flaw=original.flaw)
             if original.url == record.url:
@@ -73,8 +74,8 @@ class Originals:
 
     def _read(self, record: Record) -> Capture:
         wanted = _body_key(record.url, record.time, record.digest)
-        if not isinstance(found := self._get(wanted), Capture) and record.archive and record.offset is not None:
-            captures = archives.read_at(record.archive, record.offset, self._limits)
+        if not isinstance(found := self._get(wanted), Capture) and record.archive:
+            captures = self._captures_at(record.archive, record.offset)
             first = list(islice(captures, 2))
             for capture in chain(first, captures):
                 key = _body_key(canonical(capture.url), capture.date, capture.digest)
@@ -82,8 +83,14 @@ class Originals:
                 if len(first) > 1:  # they were compressed as one, and would all be read again for each
                     self._put(key, capture)
         if not isinstance(found, Capture):
-            raise DocumentError("original missing", f"{record.archive} has no such record at offset {record.offset}")
+            raise DocumentError("original missing", f"{record.archive} has no such record; {archives.MOVED}")
         return found
+
+    def _captures_at(self, archive: str, offset: int | None) -> Iterator[Capture]:
+        """A file with no offsets, such as a HAR file, is read whole."""
+        if offset is None and Path(archive).is_file():
+            return (one for one in sources.read(archive, limits=self._limits) if isinstance(one, Capture))
+        return archives.read_at(archive, offset or 0, self._limits)
 
     def _put(self, key: tuple[object, ...], value: Record | Capture) -> None:
         self._kept.execute("REPLACE INTO kept VALUES (?, ?)", (_text(key), pickle.dumps(value)))

@@ -2,7 +2,9 @@
 
 import gzip
 import io
+import json
 import random
+import tarfile
 import zipfile
 from base64 import b32encode
 from hashlib import sha1
@@ -258,6 +260,20 @@ def test_every_kind_of_archive_is_read_back_and_documents_with_no_record_are_nam
     report, found, data = exported(base, *names, "lost", "typed")
     assert sorted(found) == [("response", name) for name in sorted(names)]
     assert all(page(name) in gzip.decompress(data) for name in names)
-    assert report.missing[SITE + "typed"] == "it came from no web archive"
+    assert report.missing[SITE + "typed"] == "it came from no WARC or ARC file"
     assert "there is no file" in report.missing[SITE + "lost"]
     assert str(report) == "5 records, 5 documents, 2 documents with no record"
+
+
+def test_a_har_file_is_read_back_and_an_archive_in_a_tar_file_once_it_is_unpacked(base, tmp_path):
+    response = {"status": 200, "headers": [], "content": {"mimeType": "text/html", "text": page("Har").decode()}}
+    entry = {"startedDateTime": "2016-01-01T00:00:00Z", "request": {"method": "GET", "url": SITE}, "response": response}
+    (tmp_path / "a.har").write_text(json.dumps({"log": {"version": "1.2", "entries": [entry]}}))
+    with tarfile.open(tmp_path / "a.tar", "w") as bundle:
+        bundle.add(unpacked := warc(tmp_path / "a.warc.gz", YEARS[2016][-1], YEARS[2017][-2]), "a.warc.gz")
+    assert base.ingest(tmp_path / "a.har", tmp_path / "a.tar", workers=1).added == 3
+    assert base.raw(SITE) == page("Har")
+    with pytest.raises(kb.Error, match="unpack it"):
+        base.raw(SITE + "copy")
+    base.ingest(unpacked, workers=1)
+    assert (base.raw(SITE + "copy"), len(base.captures(SITE + "copy"))) == (page("Shared"), 1)
