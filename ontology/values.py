@@ -3,7 +3,7 @@
 import math
 import re
 from base64 import urlsafe_b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime
 from decimal import Context, Decimal
 from hashlib import blake2b
@@ -21,7 +21,11 @@ _DECIMAL = NamedNode(XSD + "decimal")
 _FINEST, _WIDE = Decimal("1e-18"), Context(prec=40)
 _DATE = NamedNode(XSD + "date")
 _DATE_TIME = NamedNode(XSD + "dateTime")
-_NUMBERS = {XSD + "integer": int, XSD + "decimal": float, XSD + "double": float, XSD + "float": float}
+_READERS: dict[NamedNode, Callable[[str], object]] = {
+    NamedNode(XSD + "integer"): int,
+    NamedNode(XSD + "boolean"): ("true", "1").__contains__,
+    **{NamedNode(XSD + name): float for name in ("decimal", "double", "float")},
+}
 _EMPTY_VALUES = re.compile(r"VALUES\s+\?(\w+)\s*\{\s*\}")
 
 
@@ -56,6 +60,14 @@ def checked_iri(text: str) -> str:
         raise Error(f"{text!r} is not a valid IRI: {error}") from None
 
 
+def is_iri(value: object) -> bool:
+    try:
+        NamedNode(str(value))
+    except ValueError:
+        return False
+    return True
+
+
 def to_term(value: object) -> Term:
     """An `IRI`, string, number, truth value, date or time as a term. A pyoxigraph term stays as it is."""
     if isinstance(value, IRI):
@@ -78,15 +90,16 @@ def to_term(value: object) -> Term:
 
 def from_term(term: Term) -> Any:
     """An IRI as `IRI`, a number or truth value as Python's, and any other literal, dates included, as its text."""
-    if isinstance(term, Literal):
-        datatype = term.datatype.value
-        if datatype in _NUMBERS:
-            try:
-                return _NUMBERS[datatype](term.value)
-            except ValueError:  # a page may claim that "many" is an integer
-                return term.value
-        return term.value in ("true", "1") if datatype == XSD + "boolean" else term.value
-    return IRI(term.value) if isinstance(term, NamedNode) else str(term)
+    if type(term) is NamedNode:
+        return IRI(term.value)
+    if type(term) is not Literal:
+        return str(term)
+    if (read := _READERS.get(term.datatype)) is None:
+        return term.value
+    try:
+        return read(term.value)
+    except ValueError:  # a page may claim that "many" is an integer
+        return term.value
 
 
 def fill(query: str, values: Mapping[str, Iterable[object]]) -> str:

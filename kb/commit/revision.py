@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Set
 
-from kb.commit.marks import STALE, Mark, Registration, register, registered_miners, write_mark
+from kb.commit import marks
+from kb.commit.marks import STALE, Mark, PendingList, Registration
 from kb.commit.ontology import add_places, drop_places, places_in
 from kb.commit.runs import Run
 from kb.store.base import Batch, Store, on_graph
 from kb.store.spool import Chunk
 from ontology.errors import Error
-from ontology.namespaces import GRAPH, NODE, ONTOLOGY_GRAPH, PARSER_GRAPH
+from ontology.namespaces import GRAPH, NODE, ONTOLOGY_GRAPH, PARSER_GRAPH, RUNS_GRAPH
 from ontology.rq import rq
 from ontology.values import IRI
 
@@ -23,10 +24,13 @@ class Revision:
         self.store = store
         self.batch = Batch()
         self.marks: dict[tuple[str, str], Mark | None] = {}
-        """By miner and document, the marks to write. None removes one."""
+        """By miner and document, the marks to write. None removes one, and so makes the document pending."""
         self.kept: set[str] = set()
         """Nodes that stay even if all that refers to them now is replaced."""
-        self._miners = registered_miners(store)
+        self._miners = marks.registered_miners(store)
+        self._lists = marks.pending_lists(store)
+        self._pending: dict[tuple[str, str], bool] = {}
+        self._emptied: set[str] = set()
         self._places: set[str] = set()
 
     def register(self, miner: str, registration: Registration) -> None:
@@ -36,16 +40,44 @@ class Revision:
             raise Error(f"graph:{miner} already belongs to a {'rule' if known.kind == 'rule' else 'miner'}")
         if known != registration:
             self._miners[miner] = registration
-            register(self.batch, miner, registration)
+            self._lists.pop(miner, None)
+            marks.register(self.batch, miner, registration)
+
+    def unregister(self, miner: str) -> None:
+        """Forget that a miner or rule has run."""
+        self.batch.removed_subjects[RUNS_GRAPH].add(GRAPH + miner)
+        self.forget(miner, marks.listed(self.store, miner).union(marks.marked(self.store, miner)))
+        for name in self._needing(miner):
+            self.keep_list(name, None)
+
+    def keep_list(self, miner: str, terms: PendingList | None) -> None:
+        """Vouch for a miner's list of pending documents from this commit on, or with None give it up."""
+        if self._lists.pop(miner, None) != terms:
+            marks.write_list(self.batch, miner, terms)
+        if terms:
+            self._lists[miner] = terms
+
+    def unlist(self, miner: str, urls: Iterable[str]) -> None:
+        self._pending |= {(miner, url): False for url in urls}
+
+    def forget(self, miner: str, urls: Set[str]) -> None:
+        """Remove a miner's marks from URLs that are not its to mine."""
+        self.marks |= {(miner, url): None for url in urls}
+        self.unlist(miner, urls)
 
     def replace_description(self, document: str, nquads: Chunk) -> None:
         """Replace what the parser wrote for a document, its claims included."""
         self.batch.removed_subjects[PARSER_GRAPH].add(document)
         self.batch.dropped_graphs.add(document)
         self.batch.added.append(nquads)
+        if nquads:
+            self._pending |= {(miner, document): True for miner in self._lists}
+        else:
+            self._emptied.add(document)
 
     def replace_results(self, miner: str, document: str, nquads: Chunk) -> None:
         self.batch.removed_subjects[GRAPH + miner].add(document)
+        self._pending |= {(name, document): True for name in self._needing(miner)}
         self.add_results(nquads)
 
     def add_results(self, nquads: Chunk) -> None:
@@ -70,8 +102,7 @@ class Revision:
 
     def commit(self, run: Run, *, total: int | None = None) -> None:
         """Commit, with the run's record. Its last commit gives its `total` of documents."""
-        for (miner, document), mark in self.marks.items():
-            write_mark(self.batch, miner, document, mark)
+        self._write_marks()
         miner_graphs = [GRAPH + miner for miner in (*self._miners, "corrections")]
         self._remove_unreferenced(PARSER_GRAPH, self.batch.removed_subjects[PARSER_GRAPH])
         unlinked = {
@@ -85,6 +116,20 @@ class Revision:
         self.store.commit(self.batch)
         if total is not None:
             self.store.settle()
+
+    def _needing(self, miner: str) -> list[str]:
+        return [name for name, terms in self._lists.items() if miner in terms.needs]
+
+    def _write_marks(self) -> None:
+        for key, mark in self.marks.items():
+            marks.write_mark(self.batch, *key, mark)
+            if mark:
+                self._pending[key] = mark.input == STALE.input
+            else:
+                self._pending.setdefault(key, key[1] not in self._emptied)
+        for (miner, document), is_pending in self._pending.items():
+            if miner in self._lists or not is_pending:
+                marks.write_pending(self.batch, miner, document, is_pending=is_pending)
 
     def _remove_unreferenced(self, graph: str, subjects: Set[str]) -> set[str]:
         """Drop the nodes to which only these subjects lead. Returns the places that they all referred to."""

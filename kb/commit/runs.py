@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from ingest.urls import printable
 from kb.store.base import Batch, Store
+from kb.store.folder import FORMAT_VERSION
 from ontology.namespaces import KB, OWN, PROV, RDF, RUNS_GRAPH
 from ontology.values import IRI, digest, nquads
 
@@ -26,6 +27,7 @@ class Run:
             RDF + "type": IRI(KB + "Run"),
             KB + "stage": stage,
             KB + "detail": detail,
+            KB + "storeFormat": FORMAT_VERSION,
             PROV + "startedAtTime": datetime.now(UTC),
         }
         self._is_recorded = False

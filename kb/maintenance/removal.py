@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
 
 from ingest.urls import domains, typed_url
-from kb.commit.marks import read_marks, registered_miners
+from kb.commit.marks import registered_miners
 from kb.commit.revision import Revision
 from kb.commit.runs import Run
 from kb.reading.describing import as_url
@@ -96,8 +96,7 @@ def remove_graph(store: Store, miner: str) -> None:
     """Leave the store as if the miner or rule had never run."""
     revision, graph = Revision(store), GRAPH + miner
     revision.batch.removed_subjects[graph] |= {str(quad.subject)[1:-1] for quad in store.quads(graph)}
-    revision.batch.removed_subjects[RUNS_GRAPH].add(graph)
-    revision.marks |= {(miner, url): None for url in read_marks(store, miner)}
+    revision.unregister(miner)
     revision.commit(Run("remove"), total=0)
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from kb.commit.marks import FAILED
+from kb.mining.pending import short_digest
 from kb.mining.template import apply_template, in_graph
 from kb.store import open_reader
 from kb.store.base import Store
@@ -39,6 +41,11 @@ def mine_one(miner: Miner, document: IRI, evidence: Any) -> Outcome:
     except Exception as error:
         return as_document_error(error)
     return in_graph(lines, GRAPH + miner.name)
+
+
+def result_of(outcome: Outcome) -> str:
+    """The RESULT of a mark."""
+    return FAILED if isinstance(outcome, DocumentError) else short_digest(outcome)
 
 
 def read_batch(miner: Miner, store: Store, documents: Sequence[IRI]) -> dict[IRI, Any]:

@@ -4,11 +4,10 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
 
 from kb.commit.marks import registered_miners
 from kb.mining.catalogue import DEFAULT_MINERS, Catalogue
-from kb.mining.pending import find_backlog
+from kb.mining.pending import Ledger
 from kb.mining.rules import Rule, rules_in_order, run_rules, stored_rules
 from kb.mining.runner import MinerRun
 from kb.mining.status import warn_of_lapsed_settings
@@ -17,9 +16,7 @@ from kb.results.reports import MineReport
 from kb.store.base import Store
 from kb.workers import Workers, open_workers
 from miners.base import Miner
-from miners.shared.documents import all_documents
 from ontology.errors import Error
-from ontology.values import IRI
 
 
 @dataclass
@@ -63,10 +60,5 @@ class Plan:
             logging.getLogger("kb").warning("a rule reads graph:%s, which is not up to date: %s", wanted, error)
 
     def _run_miner(self, miner: Miner) -> MineReport:
-        needs = self.catalogue.needs_of(miner.name)
-        backlog = find_backlog(self.store, miner, needs, self._documents, retry=self.retry)
-        return MinerRun(self.store, miner, self.workers, self.seconds, self.progress).run(backlog)
-
-    @cached_property
-    def _documents(self) -> list[IRI]:
-        return all_documents(self.store)
+        ledger = Ledger.of(self.store, miner, self.catalogue.needs_of(miner.name))
+        return MinerRun(ledger, self.workers, self.seconds, self.progress).run(ledger.backlog(retry=self.retry))

@@ -5,20 +5,19 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from kb.commit.marks import FAILED, STALE, Mark, Registration
+from kb.commit.marks import STALE, Mark, read_marks, registered_miners
 from kb.commit.pace import Pace
 from kb.commit.revision import Revision
 from kb.commit.runs import Run
-from kb.mining.job import MineJob, Outcome, read_batch
-from kb.mining.pending import Backlog, blamed_on, short_digest
+from kb.mining.job import MineJob, Outcome, read_batch, result_of
+from kb.mining.pending import Backlog, Ledger, blamed_on
 from kb.mining.template import check_template
 from kb.results.progress import Progress
 from kb.results.reports import MineReport
-from kb.store.base import Store
 from kb.workers import Workers
-from miners.base import Augmenter, Miner
+from miners.base import Augmenter
 from ontology.errors import DocumentError
-from ontology.values import IRI
+from ontology.values import IRI, is_iri
 
 _MOST_IN_BATCH = 50
 _QUEUED_BATCHES = 12
@@ -28,69 +27,81 @@ _MARK_BYTES = 200
 
 @dataclass
 class MinerRun:
-    store: Store
-    miner: Miner
+    ledger: Ledger
     workers: Workers
     seconds: float
     """The time that a batch may take, and then each of its documents alone."""
     progress: Progress | None
 
+    def __post_init__(self) -> None:
+        self.store, self.miner = self.ledger.store, self.ledger.miner
+
     def run(self, backlog: Backlog) -> MineReport:
-        name = self.miner.name
-        if not (backlog.pending or backlog.gone):
+        name, changes = self.miner.name, self.ledger.changes(backlog)
+        if not changes:
+            if backlog.gone or backlog.current or (not backlog.is_listed and name in registered_miners(self.store)):
+                self._finish(self._revision(backlog), backlog, Run(name), total=0)
             return MineReport(name)
         check_template(self.miner)
         with blamed_on(self.miner):
-            affected = self._affected(backlog)
+            affected = self._affected(backlog.pending, changes)
             note = self.miner.prepare(self.store)
         # A run that is cut short must be taken up again. So the documents that set an augmenter off come last, and
         # those that it named, which it might not name a second time, become pending with the first commit.
-        others = backlog.inputs.keys() - backlog.pending if affected is None else affected
+        others = set(self.ledger.documents()) - backlog.pending if affected is None else affected
         documents = [*sorted(others), *sorted(backlog.pending)]
-        revision = Revision(self.store)
-        is_augmenter = isinstance(self.miner, Augmenter)
-        revision.register(name, Registration("augmenter" if is_augmenter else "miner", self.miner.settings))
-        unsure = {doc: backlog.marks[doc]._replace(input=STALE.input) for doc in affected or ()}
-        marks = dict(backlog.marks)
-        run, pace, changed = Run(name, note), Pace(self.store), 0
-        for done, (document, outcome) in enumerate(self._outcomes(documents), start=1):
+        unsure, are_pending = set(affected or ()), False
+        revision, run, pace, changed = self._revision(backlog), Run(name, note), Pace(self.store), 0
+        work = zip(self._outcomes(documents), self.ledger.entries(documents), strict=True)
+        for done, ((document, outcome), (_, old, wanted)) in enumerate(work, start=1):
+            new = Mark(wanted, result_of(outcome))
             if isinstance(outcome, DocumentError):
                 run.fail(document, outcome.cause, outcome.detail)
-                outcome, result = b"", FAILED
-            else:
-                result = short_digest(outcome)
-            unsure.pop(document, None)
-            old, new = marks.get(document, STALE), Mark(backlog.inputs[document], result)
-            if new != old:
+                outcome = b""
+            if new != old or (are_pending and document in unsure):
                 revision.marks[name, document] = new
                 pace.count(_MARK_BYTES)
-            if new.result != old.result:
-                revision.replace_results(name, document, pace.hold(outcome, replaces=document in marks))
+            unsure.discard(document)
+            if new.result != (old or STALE).result:
+                revision.replace_results(name, document, pace.hold(outcome, replaces=old is not None))
                 changed += 1
             if self.progress:
                 self.progress(f"{name}: {done:,} of {len(documents):,} documents")
             if pace.is_due() and done < len(documents):
-                revision.marks |= {(name, doc): mark for doc, mark in unsure.items()}
-                marks |= unsure
-                unsure.clear()
+                if not are_pending:
+                    marks = read_marks(self.store, name, unsure)
+                    revision.marks |= {(name, doc): mark._replace(input=STALE.input) for doc, mark in marks.items()}
+                    are_pending = True
                 self._commit(revision, run)
                 revision = Revision(self.store)
                 pace.restart()
-        revision.marks |= {(name, url): None for url in backlog.gone}
-        self._commit(revision, run, total=len(documents))
+        self._finish(revision, backlog, run, total=len(documents))
         return MineReport(name, len(documents), changed, run.failures, note)
+
+    def _revision(self, backlog: Backlog) -> Revision:
+        revision = Revision(self.store)
+        revision.register(self.miner.name, self.ledger.registration)
+        if not backlog.is_listed:  # or a later run with the old settings would trust it
+            revision.keep_list(self.miner.name, None)
+        return revision
+
+    def _finish(self, revision: Revision, backlog: Backlog, run: Run, total: int) -> None:
+        revision.forget(self.miner.name, backlog.gone)
+        revision.unlist(self.miner.name, backlog.current)
+        revision.keep_list(self.miner.name, self.ledger.terms)
+        self._commit(revision, run, total=total)
 
     def _commit(self, revision: Revision, run: Run, total: int | None = None) -> None:
         if self.progress:
             self.progress(f"committing: the results of {self.miner.name}")
         revision.commit(run, total=total)
 
-    def _affected(self, backlog: Backlog) -> set[IRI] | None:
+    def _affected(self, pending: set[IRI], changes: set[IRI]) -> set[IRI] | None:
         """The documents to mine besides the pending ones, or None for all."""
-        if not isinstance(self.miner, Augmenter) or len(backlog.pending) == len(backlog.inputs):
+        if not isinstance(self.miner, Augmenter) or not self.ledger.has_more_than(len(pending)):
             return set()
-        named = self.miner.affected(self.store, backlog.pending | backlog.gone)
-        return None if named is None else {IRI(doc) for doc in named if doc in backlog.inputs} - backlog.pending
+        named = self.miner.affected(self.store, changes)
+        return None if named is None else self.ledger.among({IRI(url) for url in named if is_iri(url)} - pending)
 
     def _outcomes(self, documents: Sequence[IRI]) -> Iterator[tuple[IRI, Outcome]]:
         job = MineJob(self.miner, self.store.location)

@@ -9,19 +9,19 @@ from textwrap import dedent
 
 from kb.commit.marks import registered_miners
 from kb.mining.catalogue import DEFAULT_MINERS, Catalogue, Settings
-from kb.mining.pending import find_backlog
+from kb.mining.pending import Ledger
 from kb.mining.rules import NO_TEXT, stored_rules
 from kb.mining.template import as_construct
 from kb.results.reports import MinerStatus
 from kb.store.base import Store
 from miners.base import Miner
-from miners.shared.documents import all_documents
+from miners.shared.documents import all_documents, all_versions, is_version
 from ontology.errors import Error
 from ontology.values import IRI
 
 
 def statuses(store: Store, settings: Settings) -> list[MinerStatus]:
-    catalogue, registered, documents = Catalogue(settings), registered_miners(store), all_documents(store)
+    catalogue, registered = Catalogue(settings), registered_miners(store)
     defaults = catalogue.in_order(DEFAULT_MINERS)
     found: dict[str, MinerStatus] = {}
     pending: dict[str, set[IRI]] = {}
@@ -33,9 +33,10 @@ def statuses(store: Store, settings: Settings) -> list[MinerStatus]:
             continue
         for name in (name for name in order if name not in found):
             miner = catalogue.create(name, registered[name].settings if name in registered else None)
-            pending[name] = _pending(store, miner, catalogue.needs_of(name), documents)
+            pending[name] = _pending(store, miner, catalogue.needs_of(name))
             # What a needed miner has yet to do may change this one's input.
-            pending[name].update(*(pending[need] for need in miner.needs))
+            upstream = (url for need in miner.needs for url in pending[need])
+            pending[name].update(url for url in upstream if miner.mines_versions or not is_version(url))
             summary = (miner.__doc__ or "").strip().partition("\n")[0]
             found[name] = MinerStatus(
                 name, miner.version, tuple(miner.needs), name in defaults, len(pending[name]), miner.settings, summary
@@ -78,8 +79,8 @@ def warn_of_lapsed_settings(store: Store, miners: Sequence[Miner], given: Settin
                 logging.getLogger("kb").warning(message, miner.name, name, last, miner.settings[name])
 
 
-def _pending(store: Store, miner: Miner, needs: Sequence[str], documents: Sequence[IRI]) -> set[IRI]:
+def _pending(store: Store, miner: Miner, needs: Sequence[str]) -> set[IRI]:
     with suppress(Error):  # a miner that cannot start, such as one that still needs a setting, has it all to do
-        backlog = find_backlog(store, miner, needs, documents)
-        return backlog.pending | backlog.gone
-    return set(documents)
+        ledger = Ledger.of(store, miner, needs)
+        return ledger.changes(ledger.backlog())
+    return {*all_documents(store), *(all_versions(store) if miner.mines_versions else ())}

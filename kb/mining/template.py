@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 import pyoxigraph
 from pyoxigraph import BlankNode, NamedNode, QueryTriples, RdfFormat, Triple, Variable
@@ -11,10 +11,11 @@ from pyoxigraph import BlankNode, NamedNode, QueryTriples, RdfFormat, Triple, Va
 from kb.store.sparql import explain_syntax_error
 from miners.base import Miner
 from ontology.errors import Error
-from ontology.namespaces import NODE, PREFIXES
+from ontology.namespaces import NODE, OWN, PREFIXES
 from ontology.values import Row, digest, node, to_term
 
 _NAMING_ROUNDS = 4
+_SLOT = OWN + "slot:"
 _EMPTY_WHERE = re.compile(r"\}\s*WHERE\s*\{\s*\}(?:\s|#.*+)*+\Z", re.IGNORECASE)
 
 
@@ -37,19 +38,51 @@ def apply_template(template: str, document: str, rows: Iterable[Row]) -> list[by
     rows = list(rows)
     if not rows:
         return []
-    names = sorted({name for row in rows for name in row} - {"doc"})
     subject = NamedNode(document)
-    table = "\n".join(f"({subject} {' '.join([_cell(row.get(name)) for name in names])})" for row in rows)
-    variables = " ".join(str(Variable(name)) for name in ("doc", *names))
-    query = f"{as_construct(template)}\nVALUES ({variables}) {{ {table} }}"
-    triples = _evaluator().query(query, prefixes=PREFIXES)
-    assert isinstance(triples, QueryTriples)
-    lines = stable_lines(triples.serialize(format=RdfFormat.N_TRIPLES) or b"", document)
+    lines = stable_lines(_instantiated(template, str(subject), rows), document)
     owned = (f"{subject} ".encode(), f"<{NODE}".encode())
     if stray := next((line for line in lines if not line.startswith(owned)), None):
         # Nothing would tie such a triple to the document, so it could never be taken away with it.
         raise ValueError(f"a result must be about ?doc, a blank node or a kb.node, not {stray.split()[0].decode()}")
     return lines
+
+
+def _instantiated(template: str, subject: str, rows: list[Row]) -> bytes:
+    """What the CONSTRUCT gives for these rows, as N-Triples.
+
+    Oxigraph works out the triples once for each shape of row, with a slot for each value, and the rows fill those in.
+    That is several times as fast as having it parse them all as VALUES.
+    """
+    triples = []
+    for number, row in enumerate(rows):
+        cells = {name: _cell(value) for name, value in row.items() if value is not None} | {"doc": subject}
+        shape = tuple([(name, cell[0]) for name, cell in cells.items()])
+        triples.append(_form(template, shape).format(number, *cells.values()))
+    return "".join(triples).encode()
+
+
+@lru_cache(1000)
+def _form(template: str, shape: tuple[tuple[str, str], ...]) -> str:
+    """A row's N-Triples, for `str.format`: first the row's number, which ends each blank node's label, then its cells.
+
+    `shape` has each variable with the first character of its cell, since a triple with a literal as its subject or
+    predicate is left out.
+    """
+    slots = [f"<{_SLOT}{n}>" if start == "<" else f'"{_SLOT}{n}"' for n, (_, start) in enumerate(shape, 1)]
+    variables = " ".join(str(Variable(name)) for name, _ in shape)
+    query = f"{as_construct(template)}\nVALUES ({variables}) {{ ({' '.join(slots)}) }}"
+    triples = _evaluator().query(query, prefixes=PREFIXES)
+    assert isinstance(triples, QueryTriples)
+
+    def written(term: object) -> str:
+        if isinstance(term, Triple):
+            return f"<<( {' '.join(map(written, term))} )>>"
+        if isinstance(term, BlankNode):
+            return f"{term}n{{0}}"
+        text = str(term)
+        return f"{{{slots.index(text) + 1}}}" if text in slots else text.replace("{", "{{").replace("}", "}}")
+
+    return "".join(f"{' '.join(map(written, triple))} .\n" for triple in triples)
 
 
 def stable_lines(ntriples: bytes, scope: str) -> list[bytes]:
@@ -85,7 +118,10 @@ def _name_blank_nodes(triples: list[Triple], scope: str) -> list[Triple]:
 
 
 def _cell(value: object) -> str:
-    return "UNDEF" if value is None else str(to_term(value))
+    term = to_term(value)
+    if isinstance(term, BlankNode):
+        raise TypeError("a row cannot hold a blank node: use kb.node, or put one in the template")
+    return f"<<( {term} )>>" if isinstance(term, Triple) else str(term)
 
 
 @cache

@@ -20,7 +20,7 @@ from pathlib import Path
 from kb.store.checksums import damaged_files, sync, write_checksums
 from ontology.errors import StoreError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 VERSION_FILE = "store.json"
 UNWRITTEN_FILE = "unwritten"
 _NEW_VERSION_FILE = "store.json.new"
@@ -45,8 +45,8 @@ class Lock:
             raise
 
 
-def check_version(folder: Path) -> None:
-    """Refuse a folder that is not a store of a format that this release reads."""
+def check_version(folder: Path) -> int:
+    """A store's format version. Refuses a folder that is not a store of a format that this release reads."""
     try:
         version = json.loads((folder / VERSION_FILE).read_bytes())["format"]
         is_newer = version > FORMAT_VERSION
@@ -59,6 +59,7 @@ def check_version(folder: Path) -> None:
             f"the store at {folder} has format version {version}, and this release reads up to {FORMAT_VERSION}: "
             "install a newer webcat-kb"
         )
+    return int(version)
 
 
 def lock_for_writing(folder: Path, *, create: bool) -> Lock:
@@ -77,8 +78,10 @@ def lock_for_writing(folder: Path, *, create: bool) -> Lock:
             f"another process is writing to the store at {folder}, which takes one writer at a time: "
             "wait for it to end (queries work meanwhile)"
         ) from None
-    if is_new and not (folder / VERSION_FILE).exists():  # another writer may have come and gone meanwhile
+    is_new = is_new and not (folder / VERSION_FILE).exists()  # another writer may have come and gone meanwhile
+    if is_new:
         (folder / UNWRITTEN_FILE).touch()
+    if is_new or check_version(folder) < FORMAT_VERSION:  # format 2 only adds lists, which each miner's next run starts
         (folder / _NEW_VERSION_FILE).write_text(json.dumps({"format": FORMAT_VERSION}) + "\n", encoding="utf-8")
         sync(folder / _NEW_VERSION_FILE)
         rename_durably(folder / _NEW_VERSION_FILE, folder / VERSION_FILE)

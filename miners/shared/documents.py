@@ -6,12 +6,11 @@ from miners.base import Reader
 from ontology.values import IRI
 
 _ALL = "SELECT ?doc { GRAPH graph:parser { ?doc a kb:Document } }"
-_COUNT = "SELECT (COUNT(*) AS ?count) { GRAPH graph:parser { ?doc a kb:Document } }"
+_COUNT = "SELECT (COUNT(*) AS ?count) { { SELECT ?doc { GRAPH graph:parser { ?doc a %s } } LIMIT %d } }"
 # With `a kb:Document` and over 1,000 values, Oxigraph would try every value on every document.
 _STORED = "SELECT ?doc { VALUES ?doc {} GRAPH graph:parser { ?doc kb:digest ?digest } }"
 _ALL_VERSIONS = "SELECT ?version { GRAPH graph:parser { ?version a kb:Version } }"
 _VERSIONS = "SELECT ?version { VALUES ?doc {} GRAPH graph:parser { ?version dcterms:isVersionOf ?doc } }"
-_LARGE_SHARE = 0.5
 
 
 def all_documents(store: Reader) -> list[IRI]:
@@ -36,7 +35,12 @@ def versions_of(store: Reader, urls: Iterable[IRI]) -> set[IRI]:
     return {row["version"] for row in store.select(_VERSIONS, doc=urls) if is_version(row["version"])}
 
 
+def count_up_to(store: Reader, most: int, of_class: str = "kb:Document") -> int:
+    """The number of documents, or `most` if there are more. It costs no more than that."""
+    count: int = next(store.select(_COUNT % (of_class, most)))["count"]
+    return count
+
+
 def is_large_change(store: Reader, changed: Set[IRI]) -> bool:
     """Whether it is cheaper to mine every document again than to trace what the change affects."""
-    documents: int = next(store.select(_COUNT))["count"]
-    return len(changed) > _LARGE_SHARE * documents
+    return count_up_to(store, 2 * len(changed)) < 2 * len(changed)
