@@ -8,6 +8,8 @@ from typing import Any, Self
 from pyoxigraph import NamedNode
 
 from kb.store.base import Store, on_graph
+from miners.nepotism.verdicts import SAME_SITE
+from miners.shared.links import routes, same_site
 from ontology.namespaces import CORE_GRAPHS, GRAPH, KB, NODE, PARSER_GRAPH, RDF
 from ontology.rq import rq
 from ontology.values import IRI, Row, fill, from_term
@@ -83,6 +85,10 @@ def links(store: Store, document: IRI, *, with_menus: bool) -> tuple[Listing, in
         for verdict in store.select(rq(__file__, "sparql/verdicts"), doc=[document])
         for row in store.select(_JUDGED.format(NamedNode(verdict["verdict"])), link=shown)
     }
+    route = routes(store, {link["target"] for link in found.values()})
+    reasons = {
+        node: SAME_SITE for node, link in found.items() if same_site(document, route[link["target"]][-1])
+    } | reasons
     rows = [link | {"reason": reasons.get(node), "stored": link["target"] in stored} for node, link in found.items()]
     rows.sort(key=lambda row: (not row["stored"], row["target"], row["anchorText"]))
     return Listing(rows, listed.rest and fill(rq(__file__, "sparql/links"), {"doc": [document]})), len(

@@ -7,9 +7,17 @@ from itertools import islice
 from ingest.urls import site
 from miners.base import Augmenter, Reader
 from miners.nepotism.tallies import Tallies, Tally
-from miners.nepotism.verdicts import LinkFacts, is_to_front_page, read_facts, repetition, return_links, verdict_on
+from miners.nepotism.verdicts import (
+    SAME_SITE,
+    LinkFacts,
+    is_to_front_page,
+    read_facts,
+    repetition,
+    return_links,
+    verdict_on,
+)
 from miners.shared.documents import is_large_change
-from miners.shared.links import Link, front_pages, links_from, redirected_pages, resting_on
+from miners.shared.links import Link, front_pages, notable_links, redirected_pages, resting_on
 from ontology.rq import rq
 from ontology.values import IRI, Row, node
 
@@ -20,13 +28,14 @@ class Nepotism(Augmenter):
     """Finds the links that are there for reasons other than merit, and gives each its reason."""
 
     name = "nepotism"
+    version = "2"
     writes = rq(__file__, "writes")
 
     def affected(self, store: Reader, changed: Set[IRI]) -> Iterable[IRI] | None:
         if is_large_change(store, changed):
             return None
         rerouted = redirected_pages(store, changed)
-        links = links_from(store, {*changed, *rerouted})
+        links = notable_links(store, {*changed, *rerouted})
         return {
             *rerouted,
             *resting_on(store, self.name, changed),
@@ -38,7 +47,7 @@ class Nepotism(Augmenter):
     def read(self, store: Reader, documents: Sequence[IRI]) -> Mapping[IRI, list[LinkFacts]]:
         """Each page's links, followed through redirects, with what other pages show about each."""
         found = defaultdict(list)
-        for facts in read_facts(store, links_from(store, documents)):
+        for facts in read_facts(store, notable_links(store, documents)):
             found[facts.link.source].append(facts)
         return dict(found)
 
@@ -46,7 +55,7 @@ class Nepotism(Augmenter):
         by_reason = defaultdict(list)
         for verdict in map(verdict_on, evidence):
             link, reason, tally = verdict.link, verdict.reason, verdict.tally
-            if reason and link.node:
+            if reason and reason != SAME_SITE and link.node:
                 by_reason[reason].append(link.node)
             elif not reason and link.destination != document:
                 yield {"destination": link.destination}

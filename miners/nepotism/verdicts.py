@@ -20,6 +20,7 @@ REPEATS_OUTSIDE_MAIN = 3
 REPEATS_IN_MAIN = 8
 """The very same link on this many pages of a site is part of the site's template."""
 
+SAME_SITE = "same site"
 _TEMPLATE = "site-wide template"
 _EXCHANGE = "link exchange"
 _OUTSIDE_MAIN = rq(__file__, "links_outside_main")
@@ -113,7 +114,7 @@ def _by_cues(link: Link) -> Verdict | None:
     if is_advertising(link):
         return Verdict(link, "advertising")
     if same_site(link.source, link.destination):
-        return Verdict(link, "same site")
+        return Verdict(link, SAME_SITE)
     if has_rel(link, "ugc"):
         return Verdict(link, "rel=ugc")
     if is_share_button(link):

@@ -12,13 +12,14 @@ from ontology.values import IRI, Row
 MAX_REDIRECTS = 20
 """As in browsers."""
 
-_NODES = "SELECT ?doc ?node { VALUES ?doc {} GRAPH graph:parser { ?doc kb:link ?node } }"
+_NODES = rq(__file__, "link_targets")
 _LINKS = rq(__file__, "link_nodes")
 _LINKS_TO = rq(__file__, "links_between")
 _PRESENT = rq(__file__, "linked_pairs")
 _TARGETS = "SELECT ?doc ?target { VALUES ?doc {} GRAPH graph:parser { ?doc dcterms:references ?target } }"
 _REFERRERS = "SELECT DISTINCT ?doc { VALUES ?target {} GRAPH graph:parser { ?doc dcterms:references ?target } }"
 _REDIRECTS_FROM = "SELECT ?url ?to { VALUES ?url {} GRAPH graph:parser { ?url kb:redirectsTo ?to } }"
+_SOME_REDIRECTS = "SELECT ?url ?to { GRAPH graph:parser { ?url kb:redirectsTo ?to } } LIMIT %d"
 _REDIRECTS_TO = "SELECT ?url { VALUES ?to {} GRAPH graph:parser { ?url kb:redirectsTo ?to } }"
 
 
@@ -55,13 +56,18 @@ def front_pages(name: str) -> list[IRI]:
     return [IRI(f"{scheme}://{host}/") for scheme in ("https", "http") for host in hosts if name]
 
 
-def links_from(store: Reader, pages: Collection[IRI]) -> list[Link]:
-    """The links of these pages. A site's pages share the nodes of its menus, which are read once."""
+def notable_links(store: Reader, pages: Collection[IRI]) -> list[Link]:
+    """The links of these pages that leave their site, are redirected or say that they are sponsored."""
     rows = list(store.select(_NODES, doc=pages))
-    nodes = {row["node"]: row for row in store.select(_LINKS, node={row["node"] for row in rows})}
-    rows = [row | nodes[row["node"]] for row in rows]
     rows += store.select(_TARGETS, doc=set(pages) - {row["doc"] for row in rows})
-    return _links(store, rows)
+    route = routes(store, {row["target"] for row in rows})
+    rows = [row for row in rows if _is_notable(row, route[row["target"]])]
+    nodes = {row["node"]: row for row in store.select(_LINKS, node={row["node"] for row in rows if "node" in row})}
+    return _links([row | nodes.get(row.get("node"), {}) for row in rows], route)
+
+
+def _is_notable(row: Row, route: tuple[IRI, ...]) -> bool:
+    return len(route) > 1 or not same_site(row["doc"], route[0]) or "sponsored" in row.get("rel", "").lower()
 
 
 def links_between(store: Reader, pairs: Set[tuple[IRI, IRI]]) -> list[Link]:
@@ -69,11 +75,11 @@ def links_between(store: Reader, pairs: Set[tuple[IRI, IRI]]) -> list[Link]:
     found = store.select(_LINKS_TO, doc={page for page, _ in pairs}, target={target for _, target in pairs})
     rows = [row for row in found if (row["doc"], row["target"]) in pairs]
     lean = pairs - {(row["doc"], row["target"]) for row in rows}
-    return _links(store, rows + [{"doc": page, "target": target} for page, target in lean])
+    rows += ({"doc": page, "target": target} for page, target in lean)
+    return _links(rows, routes(store, {row["target"] for row in rows}))
 
 
-def _links(store: Reader, rows: list[Row]) -> list[Link]:
-    route = routes(store, {row["target"] for row in rows})
+def _links(rows: list[Row], route: Mapping[IRI, tuple[IRI, ...]]) -> list[Link]:
     return [
         Link(row["doc"], route[row["target"]], row["node"], row["text"], row.get("rel", ""), "main" in row)
         if "node" in row
@@ -88,7 +94,7 @@ def present(store: Reader, pairs: Iterable[tuple[IRI, IRI]]) -> set[tuple[IRI, I
 
 
 def routes_from(store: Reader, pages: Iterable[IRI]) -> list[tuple[IRI, tuple[IRI, ...]]]:
-    """Each page with the route of each of its links. It costs less than `links_from`."""
+    """Each page with the route of each of its links."""
     rows = list(store.select(_TARGETS, doc=pages))
     route = routes(store, {row["target"] for row in rows})
     return [(row["doc"], route[row["target"]]) for row in rows]
@@ -96,13 +102,16 @@ def routes_from(store: Reader, pages: Iterable[IRI]) -> list[tuple[IRI, tuple[IR
 
 def routes(store: Reader, urls: Collection[IRI]) -> dict[IRI, tuple[IRI, ...]]:
     """Each URL, followed by those that its redirects lead through."""
-    redirects: dict[IRI, IRI] = {}
-    frontier = set(urls)
-    for _ in range(MAX_REDIRECTS):
+    # A store that has few redirects gives them all for less than it takes to ask about each URL.
+    few = 1 + len(urls) // 8
+    redirects = {row["url"]: row["to"] for row in store.select(_SOME_REDIRECTS % few)}
+    frontier, asked = set(urls), set(urls)
+    for _ in range(MAX_REDIRECTS if len(redirects) == few else 0):
         if not (found := {row["url"]: row["to"] for row in store.select(_REDIRECTS_FROM, url=frontier)}):
             break
         redirects |= found
-        frontier = set(found.values()) - redirects.keys()
+        frontier = set(found.values()) - asked
+        asked |= frontier
     return {url: _route(url, redirects) for url in urls}
 
 

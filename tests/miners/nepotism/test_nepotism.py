@@ -52,7 +52,6 @@ def web(new_base, tmp_path_factory):
 @pytest.mark.parametrize(
     ("source", "target", "reason"),
     [
-        ("bakery.test/a", "shop.bakery.test/", "same site"),
         ("bakery.test/a", "bakery.org/", "same owner"),
         ("bakery.test/a", "mill.test/flour", None),
         ("bakery.test/b", "oven.test/", "rel=sponsored"),
@@ -79,6 +78,15 @@ def test_the_saved_query_counts_links_by_reason(web):
     counts = {row["reason"]: (row["links"], row["documents"]) for row in web.query("nepotism")}
     assert counts["link exchange"] == (4, 4)
     assert counts["same site"] == (6, 2)
+    assert not web.query('ASK { ?verdict kb:reason "same site" }')
+
+
+def test_a_link_within_a_site_has_a_verdict_only_if_it_is_sponsored(base, add):
+    add(page("https://a.test/", "/plain"), page("https://a.test/paid", "/go/1", rel="sponsored"))
+    base.mine("nepotism", workers=1)
+    assert base.query(VERDICTS) == [
+        {"doc": "https://a.test/paid", "target": "https://a.test/go/1", "reason": "rel=sponsored"}
+    ]
 
 
 def test_a_lean_store_still_tells_merit_from_exchange(base, add):

@@ -1,9 +1,10 @@
 import random
 
 import networkx
+import numpy as np
 import pytest
 
-from miners.rank.pagerank import by_networkx, by_sparse_matrix, pagerank
+from miners.rank.pagerank import pagerank
 
 
 def page(url, *targets):
@@ -38,16 +39,21 @@ def test_rank_flows_along_links_on_merit_and_goes_with_them(base, add):
     assert ranks(base)["https://cedar.test/1"] == 1.85
 
 
+def ranked(edges, count):
+    return pagerank(*np.array(edges, np.int64).reshape(-1, 2).T, count)
+
+
 @pytest.mark.parametrize("seed", range(5))
-def test_the_sparse_iteration_agrees_with_networkx(seed):
+def test_the_iteration_agrees_with_networkx(seed):
     chance = random.Random(seed)
-    edges = {(str(chance.randrange(150)), str(chance.randrange(200))) for _ in range(500)}
-    found = by_sparse_matrix(edges)
-    assert found == pytest.approx(by_networkx(edges), rel=1e-6)
-    shares = {name: rank / sum(found.values()) for name, rank in found.items()}
-    assert shares == pytest.approx(networkx.pagerank(networkx.DiGraph(edges), tol=1e-12, max_iter=500), rel=1e-5)
+    edges = [(chance.randrange(150), chance.randrange(200)) for _ in range(500)]
+    graph = networkx.DiGraph(edges)
+    graph.add_nodes_from(range(200))
+    found = ranked(edges, 200)
+    shares = {number: rank / sum(found) for number, rank in enumerate(found)}
+    assert shares == pytest.approx(networkx.pagerank(graph, tol=1e-12, max_iter=500), rel=1e-5)
 
 
 def test_a_rank_does_not_depend_on_nodes_that_cannot_reach_it():
-    assert pagerank([("a", "b"), ("x", "y"), ("y", "x")])["b"] == pytest.approx(pagerank([("a", "b")])["b"])
-    assert pagerank([]) == {}
+    assert ranked([(0, 1), (2, 3), (3, 2)], 4)[1] == pytest.approx(ranked([(0, 1)], 2)[1])
+    assert (ranked([], 0), ranked([], 1)) == ([], [1])
