@@ -9,13 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle
+from kb.api.mining import MINING_SECONDS, Settings, given_settings
 from kb.results.progress import Progress
 from kb.results.reports import IngestReport
 from ontology.errors import Error
 
 if TYPE_CHECKING:
+    from ingest.capture import Capture, Unreadable
     from ingest.converters.base import Converter
     from ingest.limits import Limits
+    from kb.ingesting.options import Options
+    from kb.mining.catalogue import Catalogue
+    from kb.store.base import Store
 
 
 class Ingesting(Handle):
@@ -33,6 +38,8 @@ class Ingesting(Handle):
         reparse: bool = False,
         lean: bool = False,
         ocr: bool = False,
+        mine: bool = False,
+        settings: Settings | None = None,
         limits: "Limits | None" = None,
         converters: "type[Converter] | Iterable[type[Converter]]" = (),
         workers: int | None = None,
@@ -47,6 +54,8 @@ class Ingesting(Handle):
         `converters` are subclasses of `kb.Converter` to use beside the installed ones. `ocr` has Tesseract read scanned
         pages and pictures. `columns` gives the heading of a table's column for a field: `{"text": "Story"}`.
         `versions` has each earlier main text of a URL described too, and the store remembers that choice.
+        `mine` gives the graphs that `mine(settings=settings)` would afterwards, for less: each
+        page is mined as it is parsed.
         """
         from ingest.limits import Limits
         from ingest.sources import read_all
@@ -73,8 +82,35 @@ class Ingesting(Handle):
             ocr=ocr,
             versions=versions,
         )
+        catalogue = None
+        if mine:
+            from kb.mining.catalogue import Catalogue
+
+            catalogue = Catalogue(given_settings(settings))
         with closing(Reading(options.limits, Path(self._location), dict(columns or {}))) as reading:
             captures = read_all(sources, reading, base_url)
             with self._writing(create=True) as store:
-                report = Ingestion(store, options, progress).run(captures)
+                if catalogue:
+                    report = _ingest_and_mine(store, captures, options, catalogue, progress)
+                else:
+                    report = Ingestion(store, options, progress).run(captures)
         return replace(report, skipped=dict(reading.skipped))
+
+
+def _ingest_and_mine(
+    store: "Store",
+    captures: "Iterable[Capture | Unreadable | None]",
+    options: "Options",
+    catalogue: "Catalogue",
+    progress: Progress | None,
+) -> IngestReport:
+    from kb.ingesting.runner import Ingestion
+    from kb.mining.one_pass import OnePass
+    from kb.mining.plan import Plan
+    from kb.workers import open_workers
+
+    one_pass = OnePass(store, catalogue)
+    with closing(open_workers(options.workers, options.scheduler)) as workers:
+        report = Ingestion(store, options, progress, one_pass).run(captures, workers=workers)
+        rest = Plan(store, catalogue, workers, MINING_SECONDS, retry=False, progress=progress).run((), {})
+    return replace(report, mined=one_pass.counted(rest))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from miners.base import Miner
 
 Settings = Mapping[str, Mapping[str, Any]] | str | os.PathLike[str]
+MINING_SECONDS = 300
 
 
 class Mining(Handle):
@@ -24,7 +25,7 @@ class Mining(Handle):
         *miners: "str | type[Miner]",
         rules: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] = (),
         settings: Settings | None = None,
-        max_seconds: float = 300,
+        max_seconds: float = MINING_SECONDS,
         retry: bool = False,
         workers: int | None = None,
         scheduler: str | None = None,
@@ -43,7 +44,7 @@ class Mining(Handle):
         from kb.mining.rules import read_rules
         from kb.workers import open_workers
 
-        catalogue = Catalogue(_read(settings), (miner for miner in miners if not isinstance(miner, str)))
+        catalogue = Catalogue(given_settings(settings), (miner for miner in miners if not isinstance(miner, str)))
         given = read_rules(map(Path, [rules] if isinstance(rules, str | os.PathLike) else rules), catalogue.names)
         names = [miner if isinstance(miner, str) else miner.name for miner in miners]
         with self._writing() as store, closing(open_workers(workers, scheduler)) as pool:
@@ -57,7 +58,7 @@ class Mining(Handle):
         from kb.mining.status import statuses
 
         with self._reading() as store:
-            return statuses(store, _read(settings))
+            return statuses(store, given_settings(settings))
 
     def miner_sparql(self, name: str) -> dict[str, str]:
         """The queries and the template of an installed miner, or the text of a stored rule, each by its role."""
@@ -72,7 +73,7 @@ class Mining(Handle):
         return sparql_of_miner(catalogue.load(name))
 
 
-def _read(settings: Settings | None) -> Mapping[str, Mapping[str, Any]]:
+def given_settings(settings: Settings | None) -> Mapping[str, Mapping[str, Any]]:
     from kb.mining.catalogue import read_settings
 
     return read_settings(Path(settings)) if isinstance(settings, str | os.PathLike) else settings or {}

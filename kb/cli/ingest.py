@@ -35,7 +35,7 @@ def _columns(context: click.Context, option: click.Parameter, given: tuple[str, 
     default=None,
     help="Describe each URL's earlier main texts too. The store remembers the choice.",
 )
-@click.option("--mine", is_flag=True, help="Run the default miners afterwards.")
+@click.option("--mine", is_flag=True, help="Run the default miners too, in the same pass where they can.")
 @click.option("--strict", is_flag=True, help="End with status 1 if any document cannot be read.")
 @click.option("--reparse", is_flag=True, help="Parse again what is already described.")
 @click.option("--collection", metavar="NAME", help="Record the captures as part of this collection.")
@@ -54,9 +54,7 @@ def _columns(context: click.Context, option: click.Parameter, given: tuple[str, 
 @_options.limits
 @_options.settings
 @click.pass_obj
-def command(
-    base: KnowledgeBase, /, sources: tuple[str, ...], mine: bool, strict: bool, settings: Any, **options: Any
-) -> None:
+def command(base: KnowledgeBase, /, sources: tuple[str, ...], strict: bool, **options: Any) -> None:
     """Parse files, folders, URLs, web archives and tables into the store."""
     options["limits"] = replace(options["limits"], ocr_seconds=options.pop("max_ocr_seconds"))
     with progress() as show:
@@ -67,11 +65,7 @@ def command(
         warn("`kb ingest --versions` describes earlier texts too, and `kb diff URL` shows what changed")
     if report.failed and not report.documents:
         raise Error("no document could be read")
-    if mine:
-        with progress() as show:
-            reports = base.mine(
-                settings=settings, workers=options["workers"], scheduler=options["scheduler"], progress=show
-            )
-        say("\n".join(map(str, reports)))
+    if report.mined:
+        say("\n".join(map(str, report.mined)))
     if strict and report.failed:
         raise Error(f"{report.failed:,} could not be read: `kb query failures` lists them")

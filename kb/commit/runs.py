@@ -5,8 +5,7 @@ import uuid
 from datetime import UTC, datetime
 
 from ingest.urls import printable
-from kb.store.base import Batch, Store
-from kb.store.folder import FORMAT_VERSION
+from kb.store.base import FORMAT_VERSION, Batch, Store
 from ontology.namespaces import KB, OWN, PROV, RDF, RUNS_GRAPH
 from ontology.values import IRI, digest, nquads
 

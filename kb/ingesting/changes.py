@@ -8,6 +8,7 @@ from ingest.capture import Capture
 from kb.commit.revision import Revision
 from kb.ingesting.descriptions import revise_document, revise_records, revise_versions
 from kb.ingesting.history import History
+from kb.ingesting.mining import Mining
 from kb.ingesting.tally import Tally
 from kb.store.captures.records import Record
 from kb.store.spool import Chunk
@@ -23,7 +24,14 @@ class Change:
     """Its captures that have been dealt with."""
     parsed: dict[str, Chunk] = field(default_factory=dict)
     """New descriptions, by their digest."""
+    mined: dict[str, Mapping[str, Chunk]] = field(default_factory=dict)
+    """By the same digest and by miner, the results that came with them."""
     is_reviewed: bool = False
+
+    def new_results(self, history: History) -> Mapping[str, Chunk] | None:
+        """What was mined from the URL's description, if that is to replace the stored one."""
+        new, old = history.description, history.stored_description
+        return self.mined.get(new.digest) if new and new.digest != (old and old.digest) else None
 
 
 @dataclass
@@ -37,8 +45,11 @@ class Changes:
     def acknowledge(self, capture: Capture) -> None:
         self.captures.append(replace(capture, body=b""))
 
-    def write(self, revision: Revision, histories: Mapping[IRI, History], tally: Tally) -> None:
+    def write(self, revision: Revision, histories: Mapping[IRI, History], tally: Tally, mining: Mining | None) -> None:
         outdated: set[IRI] = set()
+        mined = {url: found for url, change in self.urls.items() if (found := change.new_results(histories[url]))}
+        if mining and mined:
+            mining.begin(revision)
         for url, change in self.urls.items():
             history = histories[url]
             versions_before, described = set(history.stored_versions), history.stored_description
@@ -52,3 +63,6 @@ class Changes:
             seen = change.accepted | ({described.source.iri} if described else set())
             tally.count_versions(url, history, versions_before, seen)
         revision.retract(outdated)
+        if mining:
+            for url, results in mined.items():
+                mining.write(revision, url, results)

@@ -3,8 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Set
-from concurrent.futures import Future
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -20,7 +19,8 @@ from kb.ingesting import versions
 from kb.ingesting.changes import Changes
 from kb.ingesting.history import Description, History, read_histories
 from kb.ingesting.intake import Intake
-from kb.ingesting.job import Parsed, ParseJob
+from kb.ingesting.job import IngestJob, Parsed, ParseJob, Parsing
+from kb.ingesting.mining import Mining
 from kb.ingesting.options import Options
 from kb.ingesting.review import Found, Review, ToParse
 from kb.ingesting.tally import Tally
@@ -49,7 +49,7 @@ _CAPTURE_BYTES = 2000
 class _Task(NamedTuple):
     record: Record
     capture: Capture
-    parsed: "Future[Parsed] | None"
+    parsed: Parsing | None
     is_review: bool = False
     """The capture was read back from an archive, and did not come from a source."""
 
@@ -57,14 +57,19 @@ class _Task(NamedTuple):
 class Ingestion:
     """One run of the ingest over a store that is open for writing."""
 
-    def __init__(self, store: Store, options: Options, progress: Progress | None = None) -> None:
+    def __init__(
+        self, store: Store, options: Options, progress: Progress | None = None, mining: Mining | None = None
+    ) -> None:
         self._store = store
         self._options = options
         self._progress = progress
-        self._job = ParseJob(options.limits, options.lean, options.converters)
+        self._mining = mining
+        self._job = IngestJob(
+            ParseJob(options.limits, options.lean, options.converters), mining.job if mining else None
+        )
         if options.ocr and not options.scheduler:
             tesseract.languages()  # or it says what to install
-        self._ocr_job = replace(self._job, ocr=True)
+        self._ocr_job = replace(self._job, parse=replace(self._job.parse, ocr=True))
         self._parser_versions = parser.current_versions(options.lean, options.converters, ocr=options.ocr)
         self._kept_versions = versions.keeps_versions(store)
         self._keeps_versions = self._kept_versions if options.versions is None else options.versions
@@ -79,19 +84,27 @@ class Ingestion:
         self._doubtful_documents: set[IRI] = set()
         self._doubtful_versions: set[IRI] = set()
         self._withdrawn: set[IRI] = set()
+        self._mined: set[IRI] = set()
         self._is_reviewing_versions = False
         self._on_commit: Callable[[list[Capture]], None] | None = None
 
     def run(
-        self, captures: Iterable[Capture | Unreadable | None], on_commit: Callable[[list[Capture]], None] | None = None
+        self,
+        captures: Iterable[Capture | Unreadable | None],
+        on_commit: Callable[[list[Capture]], None] | None = None,
+        workers: Workers | None = None,
     ) -> IngestReport:
         """Ingest the captures. A source that waits yields None now and then, so that what it gave can be committed.
 
-        `on_commit` is given the captures, without their bodies, whose outcome has just become durable.
+        `on_commit` is given the captures, without their bodies, whose outcome has just become durable. Without
+        `workers`, it has its own.
         """
         self._on_commit = on_commit
         intake = Intake(self._options, self._originals, self._tally, self._pace)
-        with closing(open_workers(self._options.workers, self._options.scheduler)) as workers, closing(self._originals):
+        with ExitStack() as stack, closing(self._originals):
+            workers = workers or stack.enter_context(
+                closing(open_workers(self._options.workers, self._options.scheduler))
+            )
             for group in intake.groups(captures, lambda refused: self._changes.acknowledge(refused)):
                 self._histories |= read_histories(self._store, {url for url, _ in group} - self._histories.keys())
                 for url, capture in group:
@@ -122,13 +135,18 @@ class Ingestion:
         history, current = self._histories[record.url], self._current_for(capture)
         return history.wants(record, current) or versions.wants(history, record, current, keeps=self._keeps_versions)
 
-    def _parse(self, record: Record, capture: Capture, workers: Workers) -> "Future[Parsed]":
+    def _parse(self, record: Record, capture: Capture, workers: Workers) -> Parsing:
         """Start to parse a capture. Bytes that OCR has read are read by it again, so that their text is not lost."""
         text = self._histories[record.url].texts.get(capture.digest)
         has_ocr = self._options.ocr or (
             text and text.parser_version.endswith(parser.WITH_OCR) and tesseract.is_installed()
         )
-        return workers.submit(self._ocr_job if has_ocr else self._job, capture, self._options.limits.seconds)
+        # Of many captures of a URL only one will describe it, so only the first is mined on the chance.
+        history = self._histories[record.url]
+        is_mined = self._mining and record.url not in self._mined and history.wants(record, self._current_for(capture))
+        if is_mined:
+            self._mined.add(record.url)
+        return Parsing(workers, self._ocr_job if has_ocr else self._job, capture, record.url if is_mined else None)
 
     def _enqueue(self, task: _Task) -> None:
         self._queue.append(task)
@@ -220,7 +238,7 @@ class Ingestion:
         elif parsed is None or self._describe_earlier(record, parsed):
             self._tally.count_unchanged(record, history)
 
-    def _describe(self, record: Record, parsed: "Future[Parsed]", *, is_review: bool = False) -> bool:
+    def _describe(self, record: Record, parsed: Parsing, *, is_review: bool = False) -> bool:
         """Make a capture the source of its URL's description. Returns whether it could be read."""
         history = self._histories[record.url]
         old = history.description
@@ -237,10 +255,13 @@ class Ingestion:
         elif old:
             self._changes.urls[record.url].parsed.pop(old.digest, None)
         history.description = self._hold(record, result, replaces=old is not None)
+        if result.mined:
+            held = {miner: self._pace.hold(nquads, replaces=old is not None) for miner, nquads in result.mined.items()}
+            self._changes.urls[record.url].mined[result.digest] = held
         self._tally.count_described(record.url, result, old, is_review=is_review)
         return True
 
-    def _describe_earlier(self, record: Record, parsed: "Future[Parsed]") -> bool:
+    def _describe_earlier(self, record: Record, parsed: Parsing) -> bool:
         """Note an earlier capture's text, and keep its description if versions are kept. Returns False on a failure."""
         history = self._histories[record.url]
         try:
@@ -268,7 +289,7 @@ class Ingestion:
             self._progress(f"committing: {self._tally.report()}")
         self._note_undescribed()
         revision = Revision(self._store)
-        self._changes.write(revision, self._histories, self._tally)
+        self._changes.write(revision, self._histories, self._tally, self._mining)
         if is_last and self._keeps_versions != self._kept_versions:  # last, so that the catching up is not cut short
             versions.remember_choice(revision.batch, keeps=self._keeps_versions)
         total = self._tally.counts["added"] + self._tally.counts["replaced"]
@@ -277,5 +298,6 @@ class Ingestion:
         if self._on_commit:
             self._on_commit(self._changes.captures)
         self._histories = {task.record.url: self._histories[task.record.url] for task in self._queue}
+        self._mined &= self._histories.keys()
         self._changes = Changes()
         self._pace.restart()

@@ -74,4 +74,6 @@ class Tally:
         self.counts["passed_over"] += len(passed_over) - len(counted)
 
     def report(self) -> IngestReport:
-        return IngestReport(failed=self.run.failures, skipped={}, without_text=dict(self.without_text), **self.counts)
+        return IngestReport(
+            failed=self.run.failures, skipped={}, without_text=dict(self.without_text), mined=(), **self.counts
+        )

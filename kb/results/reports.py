@@ -28,6 +28,8 @@ class IngestReport:
     """The earlier versions that are new."""
     passed_over: int = 0
     """The earlier captures that have a main text of their own, and no version."""
+    mined: "tuple[MineReport, ...]" = ()
+    """What each miner and rule did, if the ingest was to mine."""
 
     @property
     def documents(self) -> int:
@@ -41,7 +43,7 @@ class IngestReport:
         return ", ".join(
             _counted(count, names.get(name, name))
             for position, (name, count) in enumerate(asdict(self).items())
-            if count or position < 4
+            if (count or position < 4) and name != "mined"
         )
 
 

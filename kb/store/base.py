@@ -16,6 +16,8 @@ from ontology.errors import QueryError, StoreError
 from ontology.namespaces import OWN, USER_GRAPH
 from ontology.values import IRI, Row, fill, from_term
 
+FORMAT_VERSION = 2
+
 Answer = QuerySolutions | QueryBoolean | QueryTriples
 
 _PAGES = "SELECT ?url { VALUES ?url {} GRAPH graph:parser { ?url kb:digest ?digest } }"

@@ -17,10 +17,10 @@ import weakref
 from contextlib import suppress
 from pathlib import Path
 
+from kb.store.base import FORMAT_VERSION
 from kb.store.checksums import damaged_files, sync, write_checksums
 from ontology.errors import StoreError
 
-FORMAT_VERSION = 2
 VERSION_FILE = "store.json"
 UNWRITTEN_FILE = "unwritten"
 _NEW_VERSION_FILE = "store.json.new"

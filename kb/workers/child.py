@@ -41,6 +41,11 @@ def emit(part: object) -> None:
     _parent.sendall(framed(Reply(part, is_last=False)))
 
 
+def allow(seconds: float) -> None:
+    """From within a job, start its time limit anew."""
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
 def as_document_error(error: BaseException) -> DocumentError:
     """Any exception as the failure of the one document that raised it."""
     return error if isinstance(error, DocumentError) else DocumentError("crashed", f"{type(error).__name__}: {error}")

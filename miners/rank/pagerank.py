@@ -18,7 +18,7 @@ def pagerank(sources: Numbers, targets: Numbers, count: int) -> list[float]:
     edges = np.sort(sources * count + targets)
     sources, targets = np.divmod(edges[np.diff(edges, prepend=-1) != 0], max(count, 1))
     shares = DAMPING / np.bincount(sources)[sources]
-    ranks = np.ones(count)
+    ranks: NDArray[np.number] = np.ones(count)
     for _ in range(_MAX_STEPS):
         ranks, before = 1 + np.bincount(targets, shares * ranks[sources], count), ranks
         if (ranks - before).sum() <= _TOLERANCE * ranks.sum():

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import kb
 from kb.store import open_writer
-from kb.store.folder import FORMAT_VERSION
+from kb.store.base import FORMAT_VERSION
 from ontology.namespaces import PREFIXES
 
 HERE = Path(__file__).resolve().parent

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import kb
-from kb.store.folder import FORMAT_VERSION
+from kb.store.base import FORMAT_VERSION
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
