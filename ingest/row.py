@@ -13,6 +13,12 @@ from ingest.document import Document
 from ontology.namespaces import KB, OWN, RDF
 
 
+class Json(str):
+    """A cell that holds a list or an object, as JSON text."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Row(Capture):
     """A text or page with cells beside it. They are no part of its digest, so it is parsed whenever it is read."""
@@ -53,9 +59,10 @@ def column_iri(heading: str) -> str:
 def _value(cell: object) -> object:
     if isinstance(cell, float):
         return Literal(cell)
-    if isinstance(cell, list | dict):
-        text = json.dumps(cell, ensure_ascii=False, default=str).encode("utf-8", "replace").decode()
-        return Literal(text, datatype=NamedNode(RDF + "JSON"))
+    if isinstance(cell, Json):
+        return Literal(str(cell), datatype=NamedNode(RDF + "JSON"))
+    if isinstance(cell, int) and not -(2**63) <= cell < 2**63:  # the store's integers have 64 bits
+        return str(cell)
     if isinstance(cell, bytes):
         return cell.decode("utf-8", "backslashreplace")
     return cell if isinstance(cell, str | int | Decimal | date) else str(cell)

@@ -30,14 +30,14 @@ def media_type(body: bytes, *, header: str | None = None, url: str = "") -> str:
         return _ole_type(body, hints)
     if signature := _SIGNATURE.match(head):
         return list(SIGNATURES.values())[(signature.lastindex or 1) - 1]
+    if message := sniff_text.message_type(head.decode("utf-8-sig", "replace"), hints):
+        return message
     if b"\0" in head or head.startswith((b"\xff\xfe", b"\xfe\xff")):  # UTF-16 or UTF-32, if it is text
         from ingest.encoding import decode
 
         text = decode(head)
         if not _is_binary(text.encode()):
             return sniff_text.media_type(text, hints)
-    if message := sniff_text.message_type(head.decode("utf-8-sig", "replace"), hints):
-        return message
     if _PDF.search(head, 0, 1024) and b"<html" not in head[:1024].lower():  # readers allow junk before the header
         return "application/pdf"
     text_type = sniff_text.media_type(head.decode("utf-8-sig", "replace"), hints)

@@ -33,7 +33,7 @@ _TURTLE = re.compile(r"(?:\s++|#[^\n]*+)*+(@prefix\s|@base\s|(?i:prefix|base)\s|
 _FIELDS = re.compile(r"\s*+(?:From [^\n]*+\n)?((?:[\w.-]++:[^\n]*+(?:\n[ \t][^\n]*+)*+(?:\n|\Z))++)")
 _FIELD_NAME = re.compile(r"^[\w.-]++(?=:)", re.MULTILINE)
 # A memo may start with From, To and Subject, but only programs write these.
-_MAIL_FIELDS = {"mime-version", "message-id", "received", "return-path", "delivered-to"}
+_MAIL_FIELDS = {"mime-version", "message-id", "received", "return-path", "delivered-to", "content-type"}
 _RELATED = re.compile(r"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
 # Text with no signature, whose kind only a header or a name can tell.
 _SUBTYPES = (
@@ -67,7 +67,11 @@ def message_type(head: str, hints: list[str]) -> str | None:
     header = _FIELDS.match(head)
     names = {name.lower() for name in _FIELD_NAME.findall(header[1])} if header else set()
     is_named = MAIL in hints or MHTML in hints
-    if not header or not (is_named or (names & _MAIL_FIELDS and len(names) > 1)):
+    # Old servers left the fields of HTTP in front of a page.
+    is_addressed = names & {"from", "received"} or (
+        "mime-version" in names and "text/html" not in hints and "server" not in names
+    )
+    if not header or not (is_named or (names & _MAIL_FIELDS and len(names) > 1 and is_addressed)):
         return None
     is_saved = "snapshot-content-location" in names or "content-location" in names or _RELATED.search(header[1])
     is_sent = names & {"to", "received", "message-id"} or MAIL in hints

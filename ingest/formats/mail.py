@@ -23,9 +23,10 @@ from ontology.errors import DocumentError
 from ontology.namespaces import KB
 from ontology.values import IRI
 
+_WITH_PARAMETERS = re.compile(rb"^content-(?:type|disposition):[^\n]*+(?:\n[ \t][^\n]*+)*+", re.I | re.M)
 _MOST_PARTS = 10_000
 _LONGEST_FIELD = 4000
-"""Characters of a subject, a sender or a file name."""
+"""Characters of a header field that is read."""
 
 
 @dataclass
@@ -39,9 +40,11 @@ class Parts:
 
 
 def parse(data: bytes) -> Message:
-    """Raises `DocumentError` for a message of too many parts."""
+    """Raises `DocumentError` for a message of too many parts, or whose parameters would take too long to read."""
     if len(re.findall(rb"\n--[^\n]*+\n[\w-]++:", data)) > _MOST_PARTS:
         raise DocumentError("too large", f"a message of more than {_MOST_PARTS:,} parts")
+    if any(len(found[0]) > _LONGEST_FIELD for found in _WITH_PARAMETERS.finditer(data)):
+        raise DocumentError("too large", f"a Content-Type or Content-Disposition of over {_LONGEST_FIELD:,} bytes")
     return BytesParser().parsebytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
 
 

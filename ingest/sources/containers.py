@@ -1,5 +1,6 @@
 """What a file holds: one document, or many, as web archives, tables, mailboxes and ZIP and tar files do."""
 
+import logging
 import os
 import re
 import zipfile
@@ -15,7 +16,10 @@ from ingest.capture import Capture, Unreadable
 from ingest.sources import archives, bundles, delimited, har, json_records, mail, names, parquet, tables
 from ingest.sources.compression import GZIPPED
 from ingest.sources.reading import MOST_LEVELS, Allowance, Origin, Reading
+from ingest.urls import printable
 from ontology.errors import DocumentError
+
+_log = logging.getLogger("kb")
 
 Results = Iterator[Capture | Unreadable]
 
@@ -52,7 +56,7 @@ def read_container(file: IO[bytes], origin: Origin, reading: Reading) -> Results
     is_compressed = bundles.decompressor(start) is not None
     if _is_json_lines(head, origin, reading) and (start.startswith(GZIPPED.magic) or not is_compressed):
         lines = partial(json_records.read_json_lines, file, reading.limits)
-        if rows := tables.read(lines, origin, reading, is_json=True, is_trusted=True):
+        if rows := tables.read(lines, origin, reading, is_json=True):
             return rows
         if not is_compressed:
             return None
@@ -93,6 +97,11 @@ def _read_table(file: IO[bytes], head: bytes, origin: Origin, reading: Reading) 
     if is_delimited and sniff.media_type(head, url="table.csv") == "text/csv":
         layout = delimited.layout_of(file, chosen, limits)
         return tables.read(lambda: delimited.read(file, layout, limits), origin, reading, header=layout.header)
+    if origin.is_source and (chosen or json_records.holds_records(head, origin.name)):
+        hint = (
+            "%s is one document. A table must be CSV, TSV, Parquet, JSON Lines, or a JSON array with nothing around it"
+        )
+        _log.warning(hint, printable(origin.name))
     return None
 
 

@@ -48,6 +48,12 @@ def starts_with_array(head: bytes) -> bool:
     return bool(_ARRAY.match(text)) and not re.search(r'"@(?:context|id)"\s*:', text)
 
 
+def holds_records(head: bytes, name: str) -> bool:
+    """Whether a file that is named as JSON has a list of objects with a text somewhere in its start."""
+    _, bracket, rest = re.sub(r"\[\s*\{", "[{", _decoded(head) if name.endswith(".json") else "").partition("[{")
+    return bool(bracket) and headings.has_text(headings.match(re.findall(r'"([\w ]{1,20})"\s*:', rest[:2000]), {}))
+
+
 def _decoded(head: bytes) -> str:
     return head.decode(json.detect_encoding(head), "replace")
 

@@ -48,7 +48,7 @@ class Addresses:
         url = canonical(capture.url)
         if url is None:
             shown = printable(capture.url)[:200]
-            return Unreadable(place, "invalid URL", f"{shown!r} is not an absolute URL outside urn:webcat:")
+            return Unreadable(place, "invalid URL", f"{shown!r} is not a whole URL, such as https://example.org/a")
         layer = "listed " if capture.is_extracted else ""  # such a row gives way to a page, and displaces none
         earlier = self._rival("parts", layer + url, ascii(part), place)
         cells = (capture.title, capture.authors, capture.issued, capture.columns) if isinstance(capture, Row) else ()

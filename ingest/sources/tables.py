@@ -1,5 +1,6 @@
 """A document for each row of a table, whatever its format."""
 
+import json
 import logging
 import math
 import re
@@ -11,7 +12,7 @@ from itertools import islice
 from urllib.parse import quote
 
 from ingest.capture import Capture, Unreadable, is_future
-from ingest.row import Row
+from ingest.row import Json, Row
 from ingest.sources import cell_dates, headings
 from ingest.sources.lines import SURROGATE
 from ingest.sources.reading import Origin, Reading
@@ -29,6 +30,7 @@ _SAMPLE = 1000
 _MOST_HELD = 10_000
 """So many bad rows at the start of a table are each reported, if a good one follows."""
 _HTML = re.compile(r"\s*<(?:!doctype html|html|body|article|section|div|p|h[1-6])[\s>]", re.IGNORECASE)
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f]")
 _NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-")
 
 
@@ -39,12 +41,11 @@ def read(
     *,
     header: Iterable[str] = (),
     is_json: bool = False,
-    is_trusted: bool = False,
 ) -> Iterator[Capture | Unreadable] | None:
     """A capture for each row, or None if the table has no text and so is one document.
 
-    `records` reads the table from its start. Unless it is a source or trusted, its rows give way to the pages of
-    their URLs.
+    `records` reads the table from its start. A table that was only found in a folder may merely list pages, so its
+    rows give way to them, unless it is JSON with our own keys.
     """
     seen = dict.fromkeys(filter(None, header))
     has_text = headings.has_text(headings.match(seen, reading.columns))
@@ -63,7 +64,8 @@ def read(
             hint = "%s has no text column, and is one document. For one a row, give --column text=HEADING, one of: %s"
             _log.warning(hint, printable(origin.name), listed)
         return None
-    rows = _Rows(origin, reading, is_json, is_extracted=not (origin.is_source or is_trusted))
+    is_ours = is_json and "url" in seen and ("text" in seen or "html" in seen)
+    rows = _Rows(origin, reading, is_json, is_extracted=not (origin.is_source or is_ours))
     for field in ("issued", "date", "captured"):
         if heading := found.get(field):
             column = (cells.get(heading) for _, cells in records() if not isinstance(cells, DocumentError))
@@ -107,9 +109,12 @@ class _Rows:
             try:
                 if isinstance(cells, DocumentError):
                     raise cells
-                capture = self._capture({heading: _plain(cell) for heading, cell in cells.items()})
+                capture = self._capture({str(_plain(heading)): _plain(cell) for heading, cell in cells.items()})
             except DocumentError as error:
                 yield Unreadable(where, error.cause, error.detail)
+                continue
+            except RecursionError:
+                yield Unreadable(where, "too deep", "a cell is nested too deeply to be read")
                 continue
             if capture is None:
                 self._reading.skipped["rows without text"] += 1
@@ -122,9 +127,14 @@ class _Rows:
 
     def _capture(self, cells: dict[str, object]) -> Capture | None:
         fields = headings.match(cells, self._reading.columns)
+        for name, heading in list(fields.items()):  # such as "published": true
+            if isinstance(cell := cells[heading], bool | bytes) or (
+                isinstance(cell, list | dict) and name != "authors"
+            ):
+                del fields[name]
         is_dated_twice = False
         if bare := fields.pop("date", None):
-            is_capture_time = self._is_json and "captured" not in fields
+            is_capture_time = self._is_json and "captured" not in fields and headings.folded(bare) == "date"
             is_dated_twice = is_capture_time and "issued" not in fields
             fields.setdefault("captured" if is_capture_time else "issued", bare)
         body, media_type = _body(cells, fields)
@@ -149,7 +159,7 @@ class _Rows:
         if not (title or authors or issued or language or cells):
             return capture
         row = Row(**vars(capture), title=title or None, authors=authors, issued=issued, language=language or None)
-        return replace(row, columns=tuple(cells.items()), problems=problems)
+        return replace(row, columns=tuple((heading, _flat(cell)) for heading, cell in cells.items()), problems=problems)
 
     def _issued(self, cells: dict[str, object], heading: str, language: str) -> tuple[date | None, tuple[str, ...]]:
         """The date of issue, or else the problem with it. A cell that cannot be read stays among the others."""
@@ -185,11 +195,9 @@ def _body(cells: dict[str, object], fields: Mapping[str, str]) -> tuple[str, str
     """Takes a row's page, or else its text, from its cells, and gives it with its media type."""
     present = [name for name in ("html", "text") if name in fields]
     if not present:
-        raise DocumentError("invalid record", 'it has neither "text" nor "html"')
+        raise DocumentError("invalid record", 'it has no string as "text" or "html"')
     name = next((name for name in present if cells[fields[name]]), present[-1])
     cell = cells.pop(fields[name])
-    if isinstance(cell, list | dict | bytes):
-        raise DocumentError("invalid record", f'its "{fields[name]}" is not a string')
     for other in present:
         if not cells.get(fields[other], True):
             del cells[fields[other]]
@@ -205,8 +213,14 @@ def _plain(cell: object) -> object:
     return None if isinstance(cell, float) and math.isnan(cell) else cell
 
 
+def _flat(cell: object) -> object:
+    if isinstance(cell, list | dict):
+        return Json(_plain(json.dumps(cell, ensure_ascii=False, default=str)))
+    return cell
+
+
 def _line(cell: object) -> str:
-    return "" if cell is None else " ".join(str(cell).split())
+    return "" if cell is None else " ".join(_CONTROL.sub(" ", str(cell)).split())
 
 
 def _is_blank(cell: object) -> bool:

@@ -191,3 +191,8 @@ def test_damage_never_ends_an_ingest(sample, position, noise):
     position %= len(sample)
     results = found(sample[:position] + noise + sample[position + len(noise) :] if noise else sample[:position])
     assert all(isinstance(each, Capture | Unreadable) for each in results)
+
+
+def test_a_page_behind_stray_http_fields_is_no_mail():
+    page = b"MIME-Version: 1.0\nContent-Type: text/html\n\n<title>Old</title><p>Words</p>"
+    assert parse(Capture(BASE, page, headers={"content-type": "text/html"}), limits=Limits()).media_type == "text/html"

@@ -209,3 +209,21 @@ def test_a_table_in_a_folder_replaces_no_page(base, tmp_path):
         assert report.failed == 0
         texts = {str(row["text"]) for row in base.query("SELECT ?text { ?doc kb:text ?text }")}
         assert texts == {"The page itself", "Only listed"}
+
+
+def test_a_usual_heading_over_another_kind_of_value_is_only_a_column(table):
+    others = {"data": {"a": 1}, "published": True, "title": ["A"], "html": False}
+    (row,) = table(json.dumps({"url": "https://a.example/", "text": "A", **others}), "rows.jsonl")
+    assert ([heading for heading, _ in row.columns], row.problems, row.title) == (list(others), (), None)
+
+
+def test_records_inside_other_json_get_a_hint(table, caplog):
+    (whole,) = table('{"articles": [{"title": "A", "content": "B"}]}', "answer.json")
+    assert whole.url == BASE + "answer.json" and "a JSON array with nothing around it" in caplog.text
+
+
+def test_a_corrected_cell_replaces_the_description(base, tmp_path):
+    for title, replaced in (("Old", 0), ("New", 1), ("New", 0)):
+        (tmp_path / "a.csv").write_text(f"url,name,text,captured\nhttps://a.example/,{title},Same,2020-01-01\n")
+        assert base.ingest(tmp_path / "a.csv", columns={"title": "name"}, workers=1).replaced == replaced
+    assert [str(row["title"]) for row in base.query("SELECT * { ?doc dcterms:title ?title }")] == ["New"]
