@@ -1,6 +1,6 @@
-"""Kills ingest, replacement, mining and crawling at random moments, and checks what is left each time.
+"""Kills ingest, replacement, mining, one-pass mining and crawling at random moments, and checks what is left each time.
 
-    python benchmarks/kills.py [--kills 100] [--pages 20] [--seed 0]
+    python benchmarks/kills.py [SCENARIO...] [--kills 200] [--pages 20] [--seed 0]
 
 After a kill the store must open and pass `kb check`, every document must be described as it was before the command
 or as it is after it, and the same command must then end in the graphs of an undisturbed run. The pages are made up,
@@ -17,7 +17,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -38,6 +38,9 @@ cli.main()
 """
 KB = [sys.executable, "-c", EAGER]
 HISTORY = {"urn:webcat:graph:runs", "urn:webcat:graph:captures"}
+STARTS = {"ingest": "empty", "mine": "ingest", "replace": "mine", "crawl": "empty"}
+STARTS |= {"one-pass": "empty", "one-pass-replace": "one-pass"}
+"""Each scenario, and the one whose store it starts from."""
 TOWNS = ("Porto", "Peso da Régua", "Edinburgh", "Inverness", "Seville", "Recife", "Regensburg", "Passau")
 WORDS = ("river", "bridge", "market", "harvest", "council", "school", "railway", "harbour", "museum", "festival")
 
@@ -147,30 +150,37 @@ class Scenario:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=f"of {', '.join(STARTS)}; by default all")
+    parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--pages", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    chance = random.Random(options.seed)
+    if unknown := set(options.scenarios) - STARTS.keys():
+        parser.error(f"no scenario is named {min(unknown)}")
+    chance, names = random.Random(options.seed), options.scenarios or list(STARTS)
     with TemporaryDirectory() as temporary, served(Path(temporary, "first")) as url:
         work = Path(temporary)
         write_site(work / "first", options.pages, 1)
         write_site(work / "second", options.pages, 2)
         kb.KnowledgeBase(work / "empty").ingest()
-        scenarios = {
-            name: Scenario(work / start, work / name, arguments)
-            for name, start, arguments in (
-                ("ingest", "empty", ("ingest", work / "first", "--base-url", url)),
-                ("mine", "ingest", ("mine",)),
-                ("replace", "mine", ("ingest", work / "second", "--base-url", url)),
-                ("crawl", "empty", ("crawl", url + "0.html", "--delay", 0.01, "--max-depth", options.pages)),
-            )
-        }
-        for index, (name, scenario) in enumerate(scenarios.items()):
-            kills = range(index, options.kills, len(scenarios))
-            done = Counter(scenario.kill(work / "killed", chance) for _ in kills)
+        first, second = (("ingest", work / edition, "--base-url", url) for edition in ("first", "second"))
+        commands = {"ingest": first, "mine": ("mine",), "replace": second}
+        commands |= {"one-pass": (*first, "--mine"), "one-pass-replace": (*second, "--mine")}
+        commands |= {"crawl": ("crawl", url + "0.html", "--delay", 0.01, "--max-depth", options.pages)}
+
+        @cache
+        def scenario(name: str) -> Scenario:
+            start = scenario(STARTS[name]).end if STARTS[name] in STARTS else work / "empty"
+            return Scenario(start, work / name, commands[name])
+
+        for index, name in enumerate(names):
+            kills = range(index, options.kills, len(names))
+            done = Counter(scenario(name).kill(work / "killed", chance) for _ in kills)
             committed = ", ".join(f"{state} {done[state]}" for state in ("nothing", "part", "all"))
             print(f"{name}: {len(kills)} kills, all recovered (committed before the kill: {committed})", flush=True)
+    print(
+        f"TARGET kills that recover: {options.kills}, against 200: {'met' if options.kills >= 200 else 'too few tried'}"
+    )
 
 
 if __name__ == "__main__":

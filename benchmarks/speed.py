@@ -1,19 +1,31 @@
-"""The cost of the commands, each beside its peer in the same run.
+"""The cost of the commands, each beside its peer in the same run and against its target.
 
-    python benchmarks/speed.py [PART...] [--work DIR] [--pages 50000] [--largest BYTES] [--miner NAME]
+    python benchmarks/speed.py [PART...] [--work DIR] [--repeat 3] [--pages 50000] [--largest BYTES]
 
-The parts are ingest, geo, cores, size, start and scale; with none named, all run. `scale` takes an hour and
-20 GB in the work folder. It needs the extra `benchmark`, spaCy's en_core_web_sm, Linux and a quiet machine.
+    ingest     `kb ingest` and `kb ingest --mine` against trafilatura plus extruct
+    quads      the quads that the default miners write for a page
+    geo        `kb mine --miner geo` against spaCy's en_core_web_sm
+    cores      two cores against one
+    size       a small store's size, before and after `kb compact`
+    start      the time that a command takes to start
+    large      the size and memory of a store of 50,000 pages, which takes 20 GB in the work folder
+    add        adding 100 pages to that store, against adding them to a tenth of it
+    compact    `kb compact` on that store
+
+With none named, all but `compact` run. The last three reuse the stores that they find in --work. It needs the extra
+`benchmark`, Linux and a quiet machine.
 """
 
 import argparse
 import json
+import math
 import os
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -27,8 +39,11 @@ import corpus
 import psutil
 
 import kb
+from ontology.namespaces import GRAPH
 
 KB = Path(sys.executable).with_name("kb")
+PARTS = ("ingest", "quads", "geo", "cores", "size", "start", "large", "add", "compact")
+COUNT = "SELECT (COUNT(*) AS ?count) { GRAPH graph:parser { ?doc a kb:Document } }"
 PEERS = "import sys, pathlib, parser; parser.run_peers(parser.read_pages(pathlib.Path(sys.argv[1])))"
 SPACY = """
 import json, sys, spacy
@@ -42,9 +57,6 @@ class Cost(NamedTuple):
     cpu: float
     memory: int
     """The most that a command and its workers held together, with shared pages counted once."""
-
-    def then(self, other: "Cost") -> "Cost":
-        return Cost(self.wall + other.wall, self.cpu + other.cpu, max(self.memory, other.memory))
 
     def __str__(self) -> str:
         return f"{self.wall:.2f} s, {self.cpu:.2f} s of CPU, {self.memory / 1e6:,.0f} MB"
@@ -83,13 +95,17 @@ def compare(what: str, ours: Cost, peer: str, theirs: Cost) -> None:
     print(f"  ratio: {theirs.wall / ours.wall:.2f} in wall time, {theirs.cpu / ours.cpu:.2f} in CPU")
 
 
+def target(what: str, figure: float, *, least: float = 0, most: float = math.inf) -> None:
+    goal = f"at least {least:g}" if least else f"at most {most:g}"
+    print(f"TARGET {what}: {figure:,.2f}, against {goal}: {'met' if least <= figure <= most else 'MISSED'}", flush=True)
+
+
 @dataclass
 class Bench:
     shared: Path
     work: Path
     pages: int
     largest: int | None
-    miner: str | None
     repeat: int
 
     def __post_init__(self) -> None:
@@ -121,8 +137,19 @@ class Bench:
 
     def ingest(self) -> None:
         peers = partial(run, sys.executable, "-c", PEERS, self.archive)
-        ours, theirs = self.medians(self.kb(self.empty, "ingest", self.archive, "--workers", 1), peers)
-        compare(f"kb ingest --workers 1, {self.count} pages", ours, "trafilatura and extruct", theirs)
+        arguments = ("ingest", self.archive, "--workers", 1)
+        *ours, theirs = self.medians(self.kb(self.empty, *arguments), self.kb(self.empty, *arguments, "--mine"), peers)
+        for cost, name, least in zip(ours, ("kb ingest", "kb ingest --mine"), (6, 2), strict=True):
+            compare(f"{name} --workers 1, {self.count} pages", cost, "trafilatura and extruct", theirs)
+            target(f"{name}, times less CPU", theirs.cpu / cost.cpu, least=least)
+
+    def quads(self) -> None:
+        base = kb.KnowledgeBase(self.copy(self.empty))
+        miners = [report.miner for report in base.ingest(self.archive, mine=True).mined]
+        sizes = base.graphs()
+        each = {name: sizes.get(GRAPH + name, 0) / self.count for name in miners}
+        print(", ".join(f"{name} {count:.1f}" for name, count in each.items()))
+        target("mined quads for a page", sum(each.values()), most=380)
 
     def geo(self) -> None:
         rows = kb.KnowledgeBase(self.ingested).query("SELECT ?text { GRAPH graph:parser { ?doc kb:text ?text } }")
@@ -152,56 +179,78 @@ class Bench:
         for name, cost in zip(commands, costs, strict=True):
             print(f"{name}: {1000 * cost.wall:.0f} ms")
 
-    def scale(self) -> None:
-        """The small run is short, and so at the mercy of the machine's load: it is made before and after the large."""
-        before, _ = self._full_run(self.pages // 10)
-        large, store = self._full_run(self.pages)
-        after, _ = self._full_run(self.pages // 10)
-        ratios = [large[field] / before.then(after)[field] / 5 for field in (0, 1)]
-        print(f"  cost for each page, large against small: {ratios[0]:.2f} in wall time, {ratios[1]:.2f} in CPU")
-        more = run(KB, "--store", store, "ingest", self._corpus(self.pages, 100)).then(self._mine(store))
-        shares = f"{more.wall / large.wall:.1%} of the full run's wall time, {more.cpu / large.cpu:.1%} of its CPU"
-        print(f"100 more pages, ingested and mined: {more}; {shares}")
+    def large(self) -> None:
+        store, cost = self._mined(self.pages)
+        target(f"kB of store for each of {self.pages:,} pages", size_of(store) / self.pages / 1000, most=170)
+        target("GB of memory", cost.memory / 1e9, most=1.5)
 
-    def _full_run(self, count: int) -> tuple[Cost, Path]:
-        step = self.pages // 10
-        archives = [self._corpus(start, step) for start in range(0, count, step)]
-        store = self.copy(self.empty, f"store-{count}")
-        ingest = run(KB, "--store", store, "ingest", *archives)
-        print(f"{count:,} pages\n  ingest: {ingest}, {size_of(store) / count / 1000:.0f} kB of store each", flush=True)
-        mine = self._mine(store)
-        print(f"  mine: {mine}, {size_of(store) / count / 1000:.0f} kB of store each", flush=True)
-        return ingest.then(mine), store
+    def add(self) -> None:
+        """Each turn adds other pages, which stay, since a copy of the large store would take minutes."""
+        counts = (self.pages // 10, self.pages)
+        small, large = self.medians(*(partial(self._add, self._mined(count)[0]) for count in counts))
+        compare(f"100 pages added to {counts[0]:,} and mined", small, f"to {counts[1]:,}", large)
+        target("adding 100 pages, times the wall time", large.wall / small.wall, most=2)
 
-    def _mine(self, store: Path) -> Cost:
-        return run(KB, "--store", store, "mine", *(("--miner", self.miner) if self.miner else ()))
+    def compact(self) -> None:
+        store, _ = self._mined(self.pages)
+        before = size_of(store)
+        print(f"kb compact: {run(KB, '--store', store, 'compact')}")
+        target("size after kb compact, as a share of that before", size_of(store) / before, most=1)
 
-    def _corpus(self, start: int, count: int) -> Path:
-        path = self.work / f"pages-{start}-{start + count}-{self.largest or 'all'}.warc.gz"
-        if not path.exists():
-            corpus.write(path.with_suffix(".part"), count, self.shared, start, self.largest).rename(path)
-        return path
+    def _add(self, store: Path) -> Cost:
+        count = kb.KnowledgeBase(store).query(COUNT)[0]["count"]
+        return run(KB, "--store", store, "ingest", "--mine", *self._corpus(count, 100))
+
+    def _mined(self, count: int) -> tuple[Path, Cost]:
+        """A store of so many pages, and what it cost to make."""
+        name = f"store-{count}-{self.largest or 'all'}"
+        store, record = self.work / name, self.work / f"{name}.json"
+        if not record.exists():
+            archives = self._corpus(0, count)
+            record.write_text(
+                json.dumps(run(KB, "--store", self.copy(self.empty, name), "ingest", "--mine", *archives))
+            )
+        cost = Cost(*json.loads(record.read_text()))
+        each = f"{1000 * cost.cpu / count:.0f} ms of CPU and {size_of(store) / count / 1000:.0f} kB of store each"
+        print(f"kb ingest --mine, {count:,} pages: {cost}; {each}", flush=True)
+        return store, cost
+
+    def _corpus(self, start: int, count: int) -> list[Path]:
+        """Archives of these pages, written on all cores."""
+        step = min(count, max(1, self.pages // 20))
+        sizes = {first: min(step, start + count - first) for first in range(start, start + count, step)}
+        paths = {
+            first: self.work / f"pages-{first}-{size}-{self.largest or 'all'}.warc.gz" for first, size in sizes.items()
+        }
+        with ProcessPoolExecutor() as pool:
+            parts = {
+                path: pool.submit(
+                    corpus.write, path.with_suffix(".part"), sizes[first], self.shared, first, self.largest
+                )
+                for first, path in paths.items()
+                if not path.exists()
+            }
+        for path, part in parts.items():
+            part.result().rename(path)
+        return list(paths.values())
 
 
-def main(parts: Sequence[str] = ("ingest", "geo", "cores", "size", "start", "scale")) -> None:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--work", type=Path, help="keep the corpus and the stores here")
     parser.add_argument("--pages", type=int, default=50_000, help="of the large store")
     parser.add_argument("--largest", type=int, metavar="BYTES", help="vary only the real pages up to this size")
-    parser.add_argument("--miner", help="in `scale`, run this miner in place of the default ones")
-    parser.add_argument(
-        "--repeat", type=int, default=3, help="all but `size` and `scale` report the median of this many runs"
-    )
+    parser.add_argument("--repeat", type=int, default=3, help="a time is the median of this many runs")
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(parts):
+    if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part is named {min(unknown)}")
     with TemporaryDirectory() as temporary:
         work = (options.work or Path(temporary)).resolve()
         work.mkdir(parents=True, exist_ok=True)
-        bench = Bench(options.shared.resolve(), work, options.pages, options.largest, options.miner, options.repeat)
-        for part in options.parts or parts:
+        bench = Bench(options.shared.resolve(), work, options.pages, options.largest, options.repeat)
+        for part in options.parts or PARTS[:-1]:
             getattr(bench, part)()
             sys.stdout.flush()
 

@@ -24,6 +24,8 @@ from ontology.errors import QueryError, StoreError
 from ontology.namespaces import CORE_GRAPHS, KB, PREFIXES, RUNS_GRAPH, USER_GRAPH
 
 _MINER_KIND = NamedNode(KB + "minerKind")
+_WORTH_MERGING = 3_000_000_000
+"""The bytes of a store whose six indexes each pass 512 MB."""
 
 
 class EmbeddedStore(Store):
@@ -185,7 +187,7 @@ class EmbeddedWriter(EmbeddedStore):
 
     def size(self) -> int:
         snapshot = folder.newest(self.path)
-        return sum(file.stat().st_size for file in snapshot.iterdir()) if snapshot else 0
+        return _bytes_in(snapshot) if snapshot else 0
 
     def spool(self, nquads: bytes) -> Chunk:
         with self._writing():
@@ -230,22 +232,31 @@ class EmbeddedWriter(EmbeddedStore):
             self._spool.close()
         self._spool = None
 
-    def publish(self) -> None:
+    def publish(self, *, only_if_smaller: bool = False) -> None:
         """Commit the private copy as it stands."""
         with self._writing():
             snapshot = self.path / "work-snapshot"
             shutil.rmtree(snapshot, ignore_errors=True)  # left by an attempt that failed
             self.oxigraph.backup(snapshot)
-            folder.publish(self.path, snapshot)
+            if not only_if_smaller or _bytes_in(snapshot) < self.size():
+                folder.publish(self.path, snapshot)
 
     def rewrite(self) -> None:
         """Copy every quad into new files. Nothing else erases text: Oxigraph keeps each string that it has seen."""
         self._stop_watching()
-        old = self.oxigraph
+        size_before, old, old_work = self.size(), self.oxigraph, self._work
         with self._writing():
             self._start_from(None)
             self.oxigraph.bulk_extend(old)
+        del old
+        shutil.rmtree(old_work)
         self.publish()
+        # The loader writes a set of compressed files for each million quads, and the sets repeat each other's strings.
+        # Merging them ends that, but leaves an index of under 512 MB uncompressed. So the smaller of the two stays.
+        if self.size() > min(size_before, _WORTH_MERGING):
+            with self._writing():
+                self.oxigraph.optimize()
+            self.publish(only_if_smaller=True)
 
     def _writing(self) -> AbstractContextManager[None]:
         return _failing_as(f"cannot write to the store at {self.path}", "; all that was committed before is safe")
@@ -268,6 +279,10 @@ def _read_only(snapshot: Path) -> pyoxigraph.Store:
     except (OSError, RuntimeError):
         folder.require_whole(snapshot, checksums.damaged_files(snapshot))
         raise
+
+
+def _bytes_in(snapshot: Path) -> int:
+    return sum(file.stat().st_size for file in snapshot.iterdir())
 
 
 def _nodes(iris: Iterable[str]) -> list[NamedNode]:

@@ -16,7 +16,10 @@ HERE = Path(__file__).parent
 
 def test_killed_commands_leave_whole_documents_and_converge():
     script = HERE.parents[1] / "benchmarks" / "kills.py"
-    done = subprocess.run([sys.executable, script, "--kills", "4", "--pages", "10"], capture_output=True, text=True)
+    scenarios = ("ingest", "mine", "crawl", "one-pass-replace")
+    done = subprocess.run(
+        [sys.executable, script, *scenarios, "--kills", "4", "--pages", "10"], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("1 kills, all recovered") == 4
 
