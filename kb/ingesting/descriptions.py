@@ -54,11 +54,14 @@ def revise_versions(revision: Revision, url: IRI, history: History, parsed: Mapp
 def revise_records(revision: Revision, history: History, accepted: Set[IRI]) -> None:
     """Write the records of the accepted captures, and what has been learnt of the stored ones."""
     version_of = {versions.text_of(history, one.source): iri for iri, one in history.stored_versions.items()}
+    sources = {one.source.iri: one.source for one in history.stored_versions.values()}
     for iri in accepted | history.stored_records.keys():
         record, old = history.records[iri], history.stored_records.get(iri)
-        content = record.digest if record.kind == "content" else history.revisited.get(iri, "")
-        text = history.texts.get(content, record.text)
-        record = history.records[iri] = record._replace(text=text, version=version_of.get(text and text.digest))
+        content = sources.get(iri) or history.revisited.get(iri, record)
+        text = history.texts.get(content.digest) if content.kind == "content" or content.original else None
+        text = text or record.text
+        version = version_of.get(text.digest) if text and versions.is_comparable(history, content) else None
+        record = history.records[iri] = record._replace(text=text, version=version)
         if old is None:
             revision.batch.added.append(revision.store.spool(nquads(iri, properties(record), CAPTURES_GRAPH)))
         elif record != old:

@@ -39,8 +39,8 @@ class History:
     """The descriptions of other captures, from which its versions are chosen."""
     texts: dict[str, Text] = field(default_factory=dict)
     """By the digest of the bytes."""
-    revisited: dict[IRI, str] = field(default_factory=dict)
-    """The digest of each revisit's content, which only the review knows."""
+    revisited: dict[IRI, Record] = field(default_factory=dict)
+    """Each revisit with its original's digest and flaw, which only the review knows."""
     copies: dict[tuple[object, ...], set[IRI]] = field(default_factory=dict)
     """The records of one response, in several archives or collections."""
     withdrawn: set[IRI] = field(default_factory=set)

@@ -69,14 +69,14 @@ class Review:
         """Give each revisit its original's text, and each earlier text a description from its newest capture."""
         revisits = _revisits(history, found)
         for record, originals in revisits:
-            history.revisited[record.iri] = record.digest
+            history.revisited[record.iri] = record
             if originals[0].text:
                 history.texts.setdefault(record.digest, originals[0].text)
         known = {(one.source.digest, one.source.flaw): one for one in history.earlier}
         history.earlier = [  # a revisit that does not name its original may have got another
             one
             for one in history.earlier
-            if history.revisited.get(one.source.iri, one.source.digest) == one.source.digest
+            if history.revisited.get(one.source.iri, one.source).digest == one.source.digest
         ]
         for choice in self.undescribed(history, revisits) if keeps else ():
             same = known.get((choice.record.digest, choice.record.flaw))
@@ -101,7 +101,8 @@ class Review:
                 best.setdefault(record.digest, choice)
             elif versions.text_of(history, record):
                 old = described.get(text.digest)
-                if old is None or record.rank > old.source.rank:
+                has_other_original = old and old.source.iri == record.iri and old.source.original != record.original
+                if old is None or record.rank > old.source.rank or has_other_original:
                     best.setdefault(text.digest, choice)
         return list(best.values())
 

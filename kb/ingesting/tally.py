@@ -65,7 +65,7 @@ class Tally:
         counted = self._passed_over.pop(url, set())
         passed_over = set()
         for record in history.stored_records.values():
-            content = record._replace(digest=history.revisited.get(record.iri, record.digest))
+            content = history.revisited.get(record.iri, record)
             text = None if record.version or not record.text else versions.text_of(history, content)
             if text and (record.archive or record.iri in seen or text in counted):
                 passed_over.add(text)

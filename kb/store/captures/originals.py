@@ -69,7 +69,7 @@ class Originals:
                 return capture
             # The other fields, such as Link and X-Robots-Tag, are about the other URL.
             served_type = record.served_type or original.served_type
-            return replace(capture, url=record.url, headers={"content-type": served_type} if served_type else {})
+            return replace(capture, url=str(record.url), headers={"content-type": served_type} if served_type else {})
         raise error
 
     def _read(self, record: Record) -> Capture:

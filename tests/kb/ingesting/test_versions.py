@@ -8,6 +8,7 @@ import tarfile
 import zipfile
 from base64 import b32encode
 from hashlib import sha1
+from itertools import product
 
 import pytest
 from warcio.archiveiterator import ArchiveIterator
@@ -133,11 +134,21 @@ def test_the_same_crawls_again_commit_nothing(kept, crawls):
     assert (kept.ingest(*crawls, workers=1).versions, kept.query(runs)) == (0, before)
 
 
-@pytest.mark.parametrize("order", ["0123", "3102"])
-def test_versions_do_not_depend_on_the_order_and_the_choice_is_remembered(base, kept, crawls, contents, order):
-    for number in order:
-        base.ingest(crawls[int(number)], versions=number == order[0] or None, workers=1)
-    assert (contents(base), pointers(base), base.check()) == (contents(kept), pointers(kept), [])
+def test_versions_do_not_depend_on_the_order_and_the_choice_is_remembered(base, new_base, tmp_path, contents):
+    chance, parts = random.Random(5), ([], [], [])
+    for name, year in product(map(str, range(40)), range(2010, 2015)):
+        body = page(chance.choice(["One", "Two", "Three"]), chance.choice("ab"))
+        others = [revisit(name, year, body), record(name, year, body[:-9], Truncated="length")]
+        others += [record(name, year, b"", status=status) for status in (200, 304, 500)]
+        chance.choice(parts).append(chance.choice([record(name, year, body), chance.choice(others)]))
+    paths = [warc(tmp_path / f"{n}.warc.gz", *chance.sample(part, len(part))) for n, part in enumerate(parts)]
+    whole = new_base(tmp_path / "whole")
+    report = whole.ingest(*paths, versions=True, workers=1)
+    assert (report.versions, report.passed_over) == (len(versions(whole)), 0)
+    for path, choice in zip(reversed(paths), (None, True, None), strict=True):
+        base.ingest(path, versions=choice, workers=1)
+    assert report.versions > 20
+    assert (contents(base), pointers(base), base.check()) == (contents(whole), pointers(whole), [])
 
 
 def test_nor_on_the_size_of_a_batch(base, kept, tmp_path, contents, monkeypatch):
