@@ -11,6 +11,8 @@ from ontology.errors import Error
 
 _WIDEST_CELL_ON_SCREEN = 100
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+"""Where a spreadsheet takes a semicolon or a tab for the separator, what follows one unquoted could be a formula."""
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -73,11 +75,13 @@ def _csv_lines(dataset: Dataset) -> Iterator[str]:
 
 
 def _csv_cell(value: object) -> str:
-    if not isinstance(value := _joined(value), str):
-        return "" if value is None else str(value).lower()
-    text = value if _NEGATIVE_NUMBER.fullmatch(value) else str(for_spreadsheet(value))
-    # Where a semicolon or a tab separates cells, what follows one outside quotes could be a formula.
-    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in '\n",;\t\r') else text
+    if value is None:
+        return ""
+    if not isinstance(value, str):
+        return _csv_cell(_joined(value)) if isinstance(value, list) else str(value).lower()
+    if for_spreadsheet(value) is not value and not _NEGATIVE_NUMBER.fullmatch(value):
+        value = f"'{value}"
+    return '"' + value.replace('"', '""') + '"' if _NEEDS_QUOTES.search(value) else value
 
 
 def _joined(value: object) -> object:

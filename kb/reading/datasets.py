@@ -3,6 +3,7 @@
 A query's opening comment gives each column a name and a type, and may say how to combine it: `sum`, `min` or `max`.
 The other columns are then the key of a group, and the largest groups come first. A column of the type `site` is given
 a URL, whose site SPARQL cannot tell. If a table has a `list`, the solutions about one `?doc` make one row.
+Rows with no ORDER BY are sorted by their cells, which takes Python less time than Oxigraph.
 """
 
 import operator
@@ -54,11 +55,14 @@ def _read(
     variable, iris = selected.subjects(query)
     lists, sites = ([column for column, kind in types.items() if kind == wanted] for wanted in ("list", "site"))
     origins = selected.origins if variable == "doc" and "offset" in types else {}
+    is_unordered = "ORDER BY" not in query and not any(how for _, _, how in _COLUMN.findall(query))
     for number, some in enumerate(batches(iris, _DOCUMENTS_AT_ONCE)):
         progress(f"reading: {number * _DOCUMENTS_AT_ONCE:,} of {len(iris):,}")
         rows: Iterable[Row] = selected.store.select(query, **{variable: some})
         if lists:
             rows = _merged([*rows, *kept_cells(selected.store, some, kept)], some, lists)
+        elif is_unordered:
+            rows = sorted(rows, key=lambda row: [str(row.get(column)) for column in types])
         for row in rows:
             for column in sites:
                 row[column] = site(row[column]) or None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations, pairwise
 
 from pyoxigraph import Literal, NamedNode
@@ -11,7 +12,7 @@ from kb.store.base import Store
 from miners.places.names import Names
 from miners.places.patterns import area_of, holders
 from miners.places.rules import rules_for
-from miners.places.user_places import read_user_places
+from miners.places.user_places import UserPlaces, read_user_places
 from ontology.gazetteer import Entry, shipped
 from ontology.namespaces import GN, KB, ONTOLOGY_GRAPH, PLACE, PREFIXES, RDF
 from ontology.place import KINDS, Place
@@ -30,7 +31,7 @@ def look_up(store: Store | None, text: str) -> list[Place]:
         iris = [checked_iri(iri[1])]
     else:
         user = read_user_places(store) if store else None
-        names = [Names(rules_for(language), user) for language in _LANGUAGES]
+        names = _names(user) if user else _shipped_names()
         found = filter(None, (_narrowed(parts, names) for parts in _readings(text)))
         iris = [entry.iri for entry in next(found, [])]
     return [place for iri in dict.fromkeys(iris) if (place := known_place(store, iri))]
@@ -39,6 +40,15 @@ def look_up(store: Store | None, text: str) -> list[Place]:
 def areas_named(store: Store | None, text: str) -> list[Area]:
     """The places that `look_up` gives, each with what counts as within it."""
     return [Area(place, frozenset(_around(store, place))) for place in look_up(store, text)]
+
+
+def _names(user: UserPlaces | None) -> list[Names]:
+    return [Names(rules_for(language), user) for language in _LANGUAGES]
+
+
+@cache
+def _shipped_names() -> list[Names]:
+    return _names(None)
 
 
 def _around(store: Store | None, place: Place) -> Iterator[str]:

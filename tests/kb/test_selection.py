@@ -9,10 +9,13 @@ import pyarrow.parquet
 import pyoxigraph
 import pytest
 from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
 from warcio import ArchiveIterator, WARCWriter
 
 import kb
 from kb.cli import kb as command
+from kb.export.writers import Dataset, write
 
 PORTO, LISBON, RECIFE = "https://news.a.example/porto", "https://a.example/lisbon", "https://b.example/recife"
 COPY, IMAGE, MOVED, GONE = (f"https://c.example/{name}" for name in ("copy", "logo.gif", "moved", "gone"))
@@ -305,7 +308,7 @@ def test_the_other_tables(web, monkeypatch):
     assert columns("files", "name", "extension", "type") == [("logo.gif", "gif", "image/gif")]
     assert ("Ana Reis", "Person", 3) in columns("entities", "name", "kind", "documents")
     assert columns("places", "name", "documents", "mentioning", "mentions")[0] == ("Lisbon", 2, 2, 4)
-    texts = dict(columns("documents", "url", "full_text"))
+    texts = dict(columns("texts", "url", "text"))
     for url, start, end, text in columns("mentions", "url", "start", "end", "text"):
         assert texts[url][start:end] == text
 
@@ -377,3 +380,24 @@ def test_a_query_sees_the_users_graphs_on_request(copy):
     assert copy.query(question, graphs="urn:x:mine") is copy.query(question, user_graphs=True) is True
     with pytest.raises(kb.QueryError, match="no graph <urn:x:other>"):
         copy.query(question, graphs="urn:x:other")
+
+
+def test_the_other_columns_of_a_table_come_back(base, tmp_path):
+    (tmp_path / "a.csv").write_text("url,text,Country,balance,unused\nhttps://a.example/,Some words.,Peru,-8.5,\n")
+    typed = {"url": ["https://b.example/"], "text": ["More words."], "words": [2], "tags": [["a"]], "balance": [3]}
+    pyarrow.parquet.write_table(pyarrow.table(typed | {"seen": [date(2020, 1, 2)]}), tmp_path / "b.parquet")
+    base.ingest(tmp_path / "a.csv", tmp_path / "b.parquet", workers=1)
+    first, second = rows(base, "documents")
+    assert first.items() >= {"country": None, "Country_2": "Peru", "balance": "-8.5", "unused": None}.items()
+    assert second.items() >= {"words": 2, "tags": '["a"]', "balance": "3", "seen": date(2020, 1, 2)}.items()
+    assert rows(base, "documents", site="b.example")[0]["balance"] == 3
+    assert b",Peru,-8.5," in written(base.export_table, "documents", format="csv")
+
+
+@given(st.lists(st.text(st.sampled_from('ab ,;"\t\r\n=+-@1é'), min_size=1), min_size=2, max_size=2))
+def test_csv_reads_back_and_holds_no_formula(cells):
+    dataset = Dataset({"a": "string", "b": "string"}, [cells])
+    write(dataset, file := io.BytesIO(), "csv")
+    _, found = csv.reader(io.StringIO(file.getvalue().decode(), newline=""))
+    assert [cell.removeprefix("'") for cell in found] == cells
+    assert not any(cell.lstrip().startswith(tuple("=+-@")) and not cell[1:].isdigit() for cell in found)

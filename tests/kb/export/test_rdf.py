@@ -96,7 +96,7 @@ def test_a_description_keeps_claims_apart_where_the_format_has_graphs(filled):
 
 
 def test_a_compressed_ending_is_refused(filled, tmp_path):
-    with pytest.raises(kb.Error, match="only .warc.gz is compressed"):
+    with pytest.raises(kb.Error, match="is compressed: drop"):
         filled.export(tmp_path / "all.ttl.gz")
 
 
