@@ -28,7 +28,7 @@ class History:
 
     records: dict[IRI, Record] = field(default_factory=dict)
     newest: Record | None = None
-    """Of all but its errors."""
+    """Of all but its errors and listed rows."""
     newest_redirect: Record | None = None
     last_served: datetime | None = None
     """When it last gave a page, new or not."""
@@ -56,7 +56,7 @@ class History:
         self.needs_review |= record.kind == "revisit" or record.is_unchecked or record.is_void or is_flawed
         if self.description and self.description.source.iri == record.iri and record.kind == "content":
             self.description = self.description._replace(source=record)
-        if record.is_void or record.kind == "error":
+        if record.is_void or record.kind == "error" or record.is_listed:
             return
         if not (self.newest and self.newest.age > record.age):
             self.newest = record
@@ -68,8 +68,9 @@ class History:
     def repeated_by(self, record: Record) -> Record | None:
         """The capture that an undated one says nothing new about, if there is one."""
         newest = self.newest
-        if record.kind not in ("content", "redirect"):
-            newest = max(self.records.values(), key=lambda known: known.age, default=None)
+        if record.is_listed or record.kind not in ("content", "redirect"):
+            alike = (known for known in self.records.values() if known.is_listed == record.is_listed)
+            newest = max(alike, key=lambda known: known.age, default=None)
         same = newest and (newest.kind, newest.digest, newest.location) == (record.kind, record.digest, record.location)
         return newest if same and newest and newest.flaw == record.flaw else None
 
@@ -94,7 +95,7 @@ class History:
     def redirect(self) -> IRI | None:
         """Where the URL leads now: a redirect counts until there is a page as new."""
         source = self.description and self.description.source
-        times = [self.last_served, source.time if source and source.grade > EMPTY else None]
+        times = [self.last_served, source.time if source and source.grade > EMPTY and not source.is_listed else None]
         if (redirect := self.newest_redirect) and not any(time and time >= redirect.time for time in times):
             return redirect.location
         return None

@@ -77,6 +77,11 @@ class Record(NamedTuple):
         return self.grade, self.time, self.digest, self.kind == "content"
 
     @property
+    def is_listed(self) -> bool:
+        """Whether it is a row of a table that was only found in a folder, which says nothing of what was served."""
+        return self.is_extracted and self.archive is None
+
+    @property
     def is_unchecked(self) -> bool:
         """Whether version 1 of the parser read it from an archive, with no check for flaws."""
         return self.archive is not None and self.kind == "content" and self.payload_digest is None

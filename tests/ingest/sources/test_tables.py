@@ -227,3 +227,14 @@ def test_a_corrected_cell_replaces_the_description(base, tmp_path):
         (tmp_path / "a.csv").write_text(f"url,name,text,captured\nhttps://a.example/,{title},Same,2020-01-01\n")
         assert base.ingest(tmp_path / "a.csv", columns={"title": "name"}, workers=1).replaced == replaced
     assert [str(row["title"]) for row in base.query("SELECT * { ?doc dcterms:title ?title }")] == ["New"]
+
+
+def test_a_listed_row_ends_no_redirect_and_is_captured_once(base, tmp_path):
+    site = tmp_path / "site"
+    site.mkdir()
+    (site / "index.html").write_text("<p>Home</p>")
+    (site / "list.csv").write_text(f"url,text\n{BASE},Folder\n{BASE}index.html,Click here\n")
+    for _ in range(2):
+        base.ingest(site, base_url=BASE, workers=1)
+        assert [str(row["to"]) for row in base.query("SELECT * { ?url kb:redirectsTo ?to }")] == [BASE + "index.html"]
+        assert len(list(base.query("SELECT * { GRAPH graph:captures { ?capture kb:captureOf ?url } }"))) == 4
