@@ -288,3 +288,19 @@ def test_a_har_file_is_read_back_and_an_archive_in_a_tar_file_once_it_is_unpacke
         base.raw(SITE + "copy")
     base.ingest(unpacked, workers=1)
     assert (base.raw(SITE + "copy"), len(base.captures(SITE + "copy"))) == (page("Shared"), 1)
+
+
+def test_versions_are_mined_but_not_ranked_or_counted_as_copies_and_go_with_their_url(base, add, contents):
+    text = "The ferry crosses the river in Porto, Portugal, and takes foot passengers and bicycles every %s."
+    add(
+        *({"url": SITE, "text": text % word, "date": year} for word, year in (("day", "2016"), ("hour", "2017"))),
+        versions=True,
+    )
+    base.mine(workers=1)
+    graphs = base.query("SELECT DISTINCT ?graph { ?version a kb:Version GRAPH ?graph { ?version ?p ?o } }")
+    names = {row["graph"].rpartition(":")[2] for row in graphs}
+    assert names >= {"language", "places"}
+    assert not names & {"rank", "nepotism", "duplicates", "fingerprints"}
+    assert not base.check()
+    assert base.remove(SITE) == 1
+    assert ([quad for quad in contents(base) if SITE in quad], base.check()) == ([], [])
