@@ -39,7 +39,7 @@ def is_not_found(body: bytes, content_type: str) -> bool:
     headings = [match[1] for pattern in _HEADINGS if (match := pattern.search(body))]
     if not any(_says_not_found(one.decode(codec, "replace")) for one in headings for codec in ("utf-8", "cp1252")):
         return False
-    from ingest.html.tree import parse
+    from ingest.dom import parse
 
     tree = parse(body)
     shown = [

@@ -12,6 +12,7 @@ from ingest.converters.base import Content, Converter
 from ingest.converters.checks import checked
 from ingest.document import Document
 from ingest.garbage import discard_text, is_garbage
+from ingest.issue_dates import DATE_AFTER_CAPTURE, is_after_capture
 from ingest.limits import Limits
 from ingest.quads import describe
 from ingest.row import Row
@@ -44,7 +45,10 @@ def parse(
     if iri is None or iri.lower().startswith(OWN):
         raise DocumentError("invalid URL", f"a document needs an absolute URL outside {OWN}")
     limits.check_size(len(capture.body))
-    media_type, document = _convert(replace(_content(capture, iri, limits), ocr=ocr), converters)
+    content = replace(_content(capture, iri, limits), ocr=ocr, captured=capture.date)
+    media_type, document = _convert(content, converters)
+    if document.issued and is_after_capture(document.issued, capture.date):
+        document = replace(document, issued=None, problems=(*document.problems, DATE_AFTER_CAPTURE))
     if isinstance(capture, Row):
         document = capture.added_to(document)
     if problems := [

@@ -2,7 +2,7 @@
 
 from ingest.claims import jsonld, microdata, opengraph, rdfa
 from ingest.claims.statements import Claims, Statements, TooMuchError
-from ingest.html.tree import Tree, base_url
+from ingest.dom import Tree, base_url
 from ingest.limits import Limits
 
 __all__ = ["Claims", "extract"]

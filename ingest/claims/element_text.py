@@ -1,6 +1,6 @@
 """The text of an element, as the value of a property."""
 
-from ingest.html.tree import Element, Node, Text
+from ingest.dom import Element, Node, Text
 
 _CODE = ("script", "style")
 

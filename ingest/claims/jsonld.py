@@ -10,9 +10,9 @@ from typing import Any
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from ingest.claims import loose_json
+from ingest.claims.loose_json import listed
 from ingest.claims.statements import SCHEME, Claims, Resource, Statements, Value
-from ingest.html.meta import listed
-from ingest.html.tree import Tree
+from ingest.dom import Tree
 from ingest.limits import Limits
 from ontology.errors import DocumentError
 

@@ -121,3 +121,8 @@ def _pairs(items: list[tuple[str, Any]], report: Report) -> list[tuple[str, Any]
     if 2 * len(pairs) != marks.count(""):
         report("unreadable member left out")
     return pairs
+
+
+def listed(value: object) -> list[Any]:
+    """A JSON-LD property's values."""
+    return value if isinstance(value, list) else [value]

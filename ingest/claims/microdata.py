@@ -8,7 +8,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ingest.claims.element_text import text_of
 from ingest.claims.statements import SCHEME, TYPE, Resource, Statements, Value
-from ingest.html.tree import Element, Tree
+from ingest.dom import Element, Tree
 from ontology.namespaces import XSD
 
 _PROPERTIES = "[itemprop], [itemprop-reverse]"

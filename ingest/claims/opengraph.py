@@ -1,7 +1,7 @@
 """OpenGraph (https://ogp.me/): META tags about the page itself, whatever prefixes and base it declares."""
 
 from ingest.claims.statements import Statements
-from ingest.html.tree import Element, Tree
+from ingest.dom import Element, Tree
 
 NAMESPACES = {"og": "http://ogp.me/ns#"} | {
     prefix: f"http://ogp.me/ns/{prefix}#"

@@ -13,7 +13,7 @@ from ingest.claims import opengraph
 from ingest.claims.element_text import text_of
 from ingest.claims.rdfa_names import RDFA, Names
 from ingest.claims.statements import TYPE, Resource, Statements, Value
-from ingest.html.tree import Element, Tree
+from ingest.dom import Element, Tree
 from ontology.namespaces import RDF
 
 Lists = dict[NamedNode, list[Value]]

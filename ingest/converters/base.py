@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from datetime import datetime
 from typing import ClassVar
 
 from ingest.document import Document
@@ -27,6 +28,8 @@ class Content:
     """HTTP headers, by lower-case name."""
     ocr: bool = False
     """The user wants the text in scans and pictures to be read."""
+    captured: datetime | None = None
+    """When these bytes were first captured, if the source says. The parser drops a later `issued`."""
 
     def text(self) -> str:
         """The body as text. Unless it is verbatim, it is decoded as a browser would, and its lines end in LF."""

@@ -14,4 +14,11 @@ class Html(StandardConverter):
 
         is_wide = content.body.count(0, 0, 64) > 16  # a browser takes UTF-16 only with a byte-order mark
         data = content.text() if content.verbatim or is_wide else content.body
-        return read_html(data, content.url, charset=content.charset, limits=content.limits, headers=content.headers)
+        return read_html(
+            data,
+            content.url,
+            charset=content.charset,
+            limits=content.limits,
+            headers=content.headers,
+            captured=content.captured,
+        )

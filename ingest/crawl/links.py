@@ -7,9 +7,9 @@ from itertools import chain
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from ingest.dom import Element, Tree, base_url, parse
 from ingest.formats import xml
 from ingest.html.links import refreshes
-from ingest.html.tree import Element, Tree, base_url, parse
 from ingest.http_fields import link_values, robots_directives
 from ingest.limits import Limits
 from ingest.urls import address

@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element
 
 from ingest.converters.base import Content
 from ingest.document import Document
+from ingest.dom import with_end_tags
 from ingest.formats import xml
 from ingest.formats.metadata import DC, Metadata, dublin_core
 from ingest.formats.package import Package
 from ingest.formats.writer import Writer
-from ingest.html import read_html
-from ingest.html.tree import with_end_tags
+from ingest.html import read_fragment
 from ontology.errors import DocumentError
 
 _NO_BASE = "about:blank"  # links between chapters lead nowhere outside the book
@@ -36,7 +36,7 @@ def read(content: Content) -> Document:
         text = xml.source(data)
         package.problems += xml.encoding_problems(data, text)
         page = with_end_tags(text, "b", "i", "span", "div", "p")
-        writer.include(read_html(page, _NO_BASE, charset=None, limits=content.limits))
+        writer.include(read_fragment(page, _NO_BASE, limits=content.limits))
     return writer.document(_metadata(book), *dict.fromkeys(package.problems))
 
 

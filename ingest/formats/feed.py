@@ -13,7 +13,7 @@ from ingest.document import Document
 from ingest.formats import xml
 from ingest.formats.metadata import DC, Metadata
 from ingest.formats.writer import Writer
-from ingest.html import read_html
+from ingest.html import read_fragment
 from ingest.urls import canonical
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
@@ -49,9 +49,7 @@ def _write(entry: Element, base: str | None, writer: Writer, content: Content) -
         writer.link(canonical(href, base) or "", title if is_own_page else "")
     summary = _html(_child(entry, "description", "summary", "subtitle", "tagline", DC + "description"))
     whole = _html(_child(entry, _CONTENT, "content"))
-    pages = [
-        read_html(html, base or content.url, charset=None, limits=content.limits) for html in (summary, whole) if html
-    ]
+    pages = [read_fragment(html, base or content.url, limits=content.limits) for html in (summary, whole) if html]
     if len(pages) == 2 and pages[1].text.startswith(pages[0].text[:-20] or pages[0].text):
         del pages[0]  # the summary is only the start of the text, perhaps with "[…]" after it
     for page in pages:

@@ -11,7 +11,7 @@ from ingest.encoding import decode
 from ingest.formats.metadata import Metadata, xmp
 from ingest.formats.swf import CutShortError, Reader
 from ingest.formats.writer import Writer
-from ingest.html import read_html
+from ingest.html import read_fragment
 from ontology.errors import DocumentError
 
 _FONT_INFO, _FONT_INFO_2, _FONTS = 13, 62, (48, 75)
@@ -83,7 +83,7 @@ def _read_tag(kind: int, tag: Reader, fonts: dict[int, list[int]], writer: Write
     elif kind == _EDIT_TEXT:
         text, is_html = _field_text(tag)
         if is_html:
-            writer.include(read_html(text, content.url, charset=None, limits=content.limits))
+            writer.include(read_fragment(text, content.url, limits=content.limits))
         else:
             writer.block(text)
     else:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ingest.dom import Tree
 from ingest.html import rules
 from ingest.html.layout import squeezed
 from ingest.html.meta import Meta, texts
-from ingest.html.tree import Tree
 from ingest.html.written_dates import read_date
 from ingest.http_fields import link_values, robots_directives
 from ingest.urls import address

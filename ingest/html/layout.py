@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ingest.html.tree import Element, Text, Tree
+from ingest.dom import Element, Text, Tree
 from ingest.markup import Markup, Span
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -24,10 +24,9 @@ _BLOCKS = HEADINGS | {
 _PREFORMATTED = frozenset({"listing", "plaintext", "pre", "xmp"})
 _WITHOUT_TEXT = frozenset({
     *("annotation", "annotation-xml", "audio", "canvas", "datalist", "head", "iframe", "link", "meta", "noembed"),
-    *("noframes", "rp", "script", "source", "style", "svg", "template", "title", "video"),
+    *("noframes", "rp", "rt", "script", "source", "style", "svg", "template", "title", "video"),
 })  # fmt: skip
-_FIELDS = frozenset({"input", "select", "textarea"})
-_GAPS = _FIELDS | {"br", "button"}
+_INLINE_OBJECTS = frozenset({"br", "button", "img", "input", "select", "textarea"})
 _WIDEST_GAP = 200
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 
@@ -65,16 +64,20 @@ class Block:
 
 @dataclass(frozen=True)
 class Layout:
-    """A page as it reads. The text starts with the page's `<title>`, and each block is on a line of its own."""
+    """A page's visible text, which is its `<title>` and then each block on a line of its own."""
 
     text: str
     title: str
     blocks: list[Block]
     """All but the title."""
     boxes: list[Box]
-    """In the order of their start tags. An element with nothing in it has no box, unless it is a `time`."""
+    """One for each `time` and each element that is not empty, in the order of their start tags."""
     marked: dict[str, list[Box]]
     """The boxes of each "heading", "bold" and "italic" element."""
+    images: list[int]
+    """The offset in the text of each image."""
+    controls: list[int]
+    """The offset of each button and form field."""
 
     @cached_property
     def box_of(self) -> dict[Element, Box]:
@@ -84,6 +87,11 @@ class Layout:
     def boxes_of(self, elements: Iterable[Element]) -> list[Box]:
         """The boxes of those elements that are visible."""
         return [box for element in elements if (box := self.box_of.get(element))]
+
+    def box_around(self, element: Element) -> Box:
+        """The box of an element, or else of its nearest ancestor that has one."""
+        outers = (outer for outer in (element, *element.ancestors) if isinstance(outer, Element))
+        return next(filter(None, map(self.box_of.get, outers)), self.boxes[0])
 
     def text_of(self, box: Box) -> str:
         """An element's visible text, on one line."""
@@ -131,7 +139,7 @@ def lay_out(tree: Tree) -> Layout:
 
 
 def _hidden(tree: Tree) -> set[Element]:
-    """What the page hides. Some hide all of their content until a script has run, and that is not counted."""
+    """The elements that the page hides, except wrappers that hide all of its content until a script has run."""
     styled = (element for element in tree.select("body [style]") if _HIDING_STYLE.search(element.attr("style") or ""))
     hidden = {*styled, *tree.select("body [hidden]:not([hidden=until-found]), dialog:not([open])")}
     for content in tree.select("h1, main")[:20] if hidden else ():
@@ -140,7 +148,7 @@ def _hidden(tree: Tree) -> set[Element]:
 
 
 def _walk(root: Element, title: str, hidden: set[Element]) -> Layout:
-    """Collects the text. A gap between words is written only once the next word comes, so none is left dangling.
+    """Collects the text, writing a gap between words only once the next word comes.
 
     This is the parser's inner loop, so its state is in local variables and the usual cases call nothing.
     """
@@ -149,6 +157,8 @@ def _walk(root: Element, title: str, hidden: set[Element]) -> Layout:
     block: Block | None = None
     blocks, boxes, around = [], [box], []
     marked: dict[str, list[Box]] = {"heading": [], "bold": [], "italic": []}
+    images: list[int] = []
+    controls: list[int] = []
     while True:
         for child in children:
             if type(child) is Text:
@@ -169,17 +179,27 @@ def _walk(root: Element, title: str, hidden: set[Element]) -> Layout:
                 if linked:
                     block.linked += len(words)
             elif type(child) is Element and (tag := child.tag) not in _WITHOUT_TEXT and child not in hidden:
-                if tag in _BLOCKS or (tag == "br" and gap == "\n"):  # an empty line parts paragraphs
+                if tag in _BLOCKS:
                     block = None
-                elif tag in _GAPS:
-                    gap = "\n" if tag == "br" else gap or " "
-                if (len(child) or tag == "time") and tag not in _FIELDS:
+                elif tag in _INLINE_OBJECTS:
+                    if tag == "img":
+                        images.append(length)
+                    elif tag != "br":
+                        gap = gap or " "
+                        controls.append(length)
+                    elif gap == "\n":  # an empty line parts paragraphs
+                        block = None
+                    else:
+                        gap = "\n"
+                    if tag != "button":
+                        continue
+                if len(child) or tag == "time":
                     around.append((box, children, linked, preformatted))
                     boxes.append(box := Box(child, tag, box, length))
-                    if tag in _MARKS:
-                        marked[_MARKS[tag]].append(box)
-                    elif tag == "a":
+                    if tag == "a":
                         linked = linked or child.attr("href") is not None
+                    elif tag in _MARKS:
+                        marked[_MARKS[tag]].append(box)
                     elif tag in _PREFORMATTED:
                         preformatted = True
                     children = iter(child)
@@ -187,9 +207,9 @@ def _walk(root: Element, title: str, hidden: set[Element]) -> Layout:
         else:
             box.end = length
             if not around:
-                return Layout("".join(pieces), title, blocks, boxes, marked)
+                return Layout("".join(pieces), title, blocks, boxes, marked, images, controls)
             if box.tag in _BLOCKS:
                 block = None
-            elif box.tag in _GAPS:
+            elif box.tag == "button":
                 gap = gap or " "
             box, children, linked, preformatted = around.pop()

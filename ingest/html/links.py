@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from ingest.document import Image, Link
+from ingest.dom import Element, Tree
 from ingest.html.layout import Layout, squeezed
-from ingest.html.tree import Element, Tree
 from ingest.markup import Span
 from ingest.urls import address
 
@@ -21,9 +21,9 @@ _REFRESH = re.compile(r"""[\d.]++[\s;,]++(?:url\s*=\s*)?+(?:"([^"]*)|'([^']*)|(.
 
 
 def hyperlinks(tree: Tree, url: str, base: str, layout: Layout, main: Sequence[Span]) -> list[Link]:
-    """Each distinct link, in hidden menus too. With no `main` spans, every visible link is in the main content.
+    """Each distinct link, except jumps within the page and links with no text that repeat one which has some.
 
-    A jump within the page is left out, and so is a link with no text that repeats one which has some.
+    With no `main` spans, every visible link is in the main content.
     """
     box_of, text = layout.box_of, layout.text
     edges = [edge for span in main or [(0, len(text))] for edge in span]
@@ -58,7 +58,7 @@ def _label(link: Element) -> str:
 
 
 def images(tree: Tree, base: str) -> tuple[Image, ...]:
-    """Each image once, with the first alternative text that it has. A single pixel is a counter, and no image."""
+    """Each image of more than one pixel, once, with the first alternative text that it has."""
     found: dict[str, str] = {}
     for element in (*tree.select("img"), *tree.select("input[type=image i]")):  # each alone is indexed
         for attribute in _IMAGE_SOURCES:

@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
+from ingest.claims.loose_json import listed
+from ingest.dom import Tree
 from ingest.html import rules
 from ingest.html.layout import squeezed
-from ingest.html.tree import Tree
 
 _WORD = re.compile(r"\w+")
 _ENTITY = re.compile(r"&#?\w{1,10};")
@@ -86,19 +87,14 @@ def key_of(text: str) -> str:
     return "".join(words_of(text))
 
 
-def listed(value: object) -> list[Any]:
-    """A JSON-LD property's values."""
-    return value if isinstance(value, list) else [value]
-
-
 def texts(value: object) -> list[str]:
-    """A JSON-LD property's values as text. An object stands for its name."""
+    """A JSON-LD property's values as text, with its name for each object."""
     found = (one.get("name", one.get("@value")) if isinstance(one, dict) else one for one in listed(value))
     return [text for one in found if isinstance(one, str) and (text := squeezed(_unescaped(one)))]
 
 
 def _unescaped(text: str) -> str:
-    """Templates often escape a value once too often."""
+    """The text without the entities that a template left by escaping it twice."""
     return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
 
 

@@ -1,86 +1,70 @@
-"""What the tag, ARIA role, class and id of an element say about its part in the page."""
+"""What the tag, ARIA role, class, id and itemprop of an element say about its part in the page."""
 
 import re
-from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from ingest.html import rules
 from ingest.html.layout import Box
 
+_TABLE = rules.table("roles")
+ROLES: tuple[str, ...] = tuple(_TABLE["roles"])
+
+_TAGS, _ARIA, _WORDS, _STEMS = (
+    {entry: frozenset({role}) for role, lists in _TABLE["roles"].items() for entry in lists.get(kind, ())}
+    for kind in ("tags", "aria", "words", "stems")
+)
+_MODIFIERS = frozenset(_TABLE["modifiers"])
+_BEGINNINGS, _ENDINGS = (tuple(_TABLE["roles"]["body"][kind]) for kind in ("beginnings", "endings"))
+_BODY_NAME = re.compile(f"(?:{'|'.join(_BEGINNINGS)})(?:{'|'.join(_ENDINGS)})$")
+_STEM = re.compile("|".join(_STEMS))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Build tools add hashes such as "qSR5N" to a class, in which any short word may turn up.
 _HASH = re.compile(
     r"(?<![^\W_])(?:[^\W_]*\d[a-zA-Z][^\W_]*|[a-zA-Z]*[a-z][A-Z][a-z]?[A-Z][^\W_]*)|(?<=__)(?=[a-z]*[A-Z\d])\w{5}$"
 )
+_WITHOUT_HASH = re.compile(r"[a-z_-]*")
+_LONGEST_ID = 30  # a longer one is made from the words of a heading
+_NONE: frozenset[str] = frozenset()
+_MAIN, _CONTENT = frozenset({"main"}), frozenset({"content"})
 
 
-class Role(IntEnum):
-    """Where an element's names disagree, the highest counts."""
-
-    PLAIN = 0
-    CAPTION = 1
-    SURROUNDINGS = 2
-    CONTENT = 3
-    COMMENTS = 4
-
-
-_LISTED = (Role.COMMENTS, Role.SURROUNDINGS, Role.CAPTION)
-
-
-def role_of(box: Box) -> Role:
-    """The element's role."""
+def roles_of(box: Box) -> frozenset[str]:
+    """The element's roles, as `rules/roles.toml` names them."""
     attribute = box.element.attr
-    return _role(box.tag, attribute("class"), attribute("id"), attribute("role"), attribute("itemprop"))
+    roles = _TAGS.get(box.tag, _NONE)
+    if aria := attribute("role"):
+        roles |= _ARIA.get(aria, _NONE)
+    if "main" in roles or box.tag in ("html", "body"):  # their classes describe the whole page
+        return roles & _MAIN
+    if (classes := attribute("class")) and (found := _roles_of_names(classes)):
+        roles = roles | found if roles else found
+    if (identifier := attribute("id")) and len(identifier) < _LONGEST_ID:
+        roles |= _roles_of_name(identifier)
+    if item := attribute("itemprop"):
+        roles |= _roles_of_name(item)
+    return roles
 
 
 @lru_cache(maxsize=20_000)
-def _role(tag: str, classes: str | None, identifier: str | None, aria: str | None, item: str | None) -> Role:
-    if tag in ("html", "body", "main") or aria == "main":
-        return Role.PLAIN
-    if item == "articleBody":
-        return Role.CONTENT
-    found = [*map(_role_of_name, classes.split())] if classes else []
-    if identifier and len(identifier) < 30:  # a long one is made from the words of a heading
-        found.append(_role_of_name(identifier))
-    if aria:
-        found.append(_listed("roles").get(aria, Role.PLAIN))
-    found.append(_listed("tags").get(tag, Role.PLAIN))
-    return max(found)
+def _roles_of_names(names: str) -> frozenset[str]:
+    return _NONE.union(*map(_roles_of_name, names.split()))
 
 
 @lru_cache(maxsize=50_000)
-def _role_of_name(name: str) -> Role:
-    if not any(map(_role_of_word, _WORD.findall(name))) or ":" in name or "[" in name:
-        return Role.PLAIN
-    words = _WORD.findall(_HASH.sub("", name[:100]))
-    if len(words) > 1 and words[0] in rules.table("roles")["modifiers"]:
-        return Role.PLAIN
-    if role := max({*map(_role_of_word, words)} - {Role.CONTENT}, default=Role.PLAIN):
-        return role
-    return Role.CONTENT if _content_name().search("".join(words).lower()) else Role.PLAIN
+def _roles_of_name(name: str) -> frozenset[str]:
+    if ":" in name or "[" in name or not any(map(_roles_of_word, words := _WORD.findall(name[:100]))):
+        return _NONE
+    if not _WITHOUT_HASH.fullmatch(name):
+        words = _WORD.findall(_HASH.sub("", name[:100]))
+    if len(words) > 1 and words[0] in _MODIFIERS:
+        return _NONE
+    found = _NONE.union(*map(_roles_of_word, words))
+    return found | {"body"} if found == _CONTENT and _BODY_NAME.search("".join(words).lower()) else found
 
 
 @lru_cache(maxsize=20_000)
-def _role_of_word(word: str) -> Role:
+def _roles_of_word(word: str) -> frozenset[str]:
     word = word.lower()
-    if stem := _stems().search(word):
-        return _listed("stems")[stem[0]]
-    if word.endswith(tuple(rules.table("roles")["content"]["endings"])):
-        return Role.CONTENT
-    return _listed("words").get(word, Role.PLAIN)
-
-
-@cache
-def _listed(kind: str) -> dict[str, Role]:
-    return {entry: role for role in _LISTED for entry in rules.table("roles")[role.name.lower()][kind]}
-
-
-@cache
-def _stems() -> re.Pattern[str]:
-    return re.compile("|".join(_listed("stems")))
-
-
-@cache
-def _content_name() -> re.Pattern[str]:
-    content = rules.table("roles")["content"]
-    return re.compile(f"(?:{'|'.join(content['beginnings'])})(?:{'|'.join(content['endings'])})$")
+    if stem := _STEM.search(word):
+        return _STEMS[stem[0]]
+    return _WORDS.get(word, _CONTENT if word.endswith(_ENDINGS) else _NONE)

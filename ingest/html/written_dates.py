@@ -45,7 +45,7 @@ def read_date(value: str, language: str) -> date | None:
 
 
 def dates_in(text: str, language: str) -> Iterator[tuple[date, int, int]]:
-    """Each date in a text, with its start and end. The language's tag decides whether 3/4/2026 is in March."""
+    """Each date in a text with its start and end, where the language's tag decides whether 3/4/2026 is in March."""
     for match in _DATE.finditer(text):
         try:
             day = date(*_numbers(match, language))

@@ -1,4 +1,4 @@
-"""The parser's word lists, which are the data files in this folder. A new language is one more file in `languages`."""
+"""The parser's word lists, which are the data files in this folder and one for each language in `languages`."""
 
 import re
 import tomllib

@@ -1,6 +1,6 @@
 import pytest
 
-from ingest.html.authors import names
+from ingest.html.names import names
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,19 @@ from ingest.html.authors import names
         ("https://social.example/ana", []),
         ("Administrator", []),
         ("", []),
+        ("Username", []),
+        ("Ana Reis, March 25, 2019", ["Ana Reis"]),
+        ("Ana Reis on Monday, 25 March 2019", ["Ana Reis"]),
+        ("Ana Reis, Senior Editor, Douro Courier", ["Ana Reis"]),
+        ("Ana Reis Political Correspondent", ["Ana Reis"]),
+        ("Ana Reis, Head of Sales and Public Relations", ["Ana Reis"]),
+        ("Ana Reis, Editor and Rui Sá, Staff Writer", ["Ana Reis", "Rui Sá"]),
+        ("Ana Reis, Editor, Rui Sá, Reporter", ["Ana Reis", "Rui Sá"]),
+        ("Ana Reis,Rui Sá & Eva Roth", ["Ana Reis", "Rui Sá", "Eva Roth"]),
+        ("Ana Reis | Rui Sá", ["Ana Reis", "Rui Sá"]),
+        ("山田太郎、鈴木花子", ["山田太郎", "鈴木花子"]),
+        ("Theresa May", ["Theresa May"]),
+        ("Bessie Head", ["Bessie Head"]),
     ],
 )
 def test_names(byline, expected):
@@ -36,6 +49,19 @@ def test_names(byline, expected):
         "<meta name=author content=Example><p class=author>Ana Reis</p>",
         "<meta name=author content=admin><p class=author>Ana Reis</p>",
         "<meta name=author content='Example - Ana Reis'>",
+        "<meta name=author content='Agency feed'><p class=byline>By Ana Reis</p>",
+        "<meta name=author content=Ana><p>By Ana Reis</p>",
+        "<meta name=author content='Rui Sá'><p>By Ana Reis</p>",
+        '<script type=application/ld+json>{"@type": "Article", "author": {"givenName": "Ana", "familyName": "Reis"}}'
+        "</script>",
+        "<div class=byline>By <b>Ana Reis</b><br>May 2, 2026</div>",
+        "<div class=byline>Ana Reis May 2, 2026</div>",
+        "<div itemprop=author><span itemprop=name>Ana Reis</span> <small>Wine and travel</small></div>",
+        "<div class=author><div>Ana Reis</div><div>Wine and travel</div></div>",
+        "<div>Written by</div><div>Ana Reis</div>",
+        "<p>By <a href=/ana>Ana Reis</a> Print Edition</p>",
+        "<div class=nav-user><span class=username>rui77</span></div><p class=byline>Ana Reis</p>",
+        "<p>Photo by <a rel=author href=/rui>Rui Sá</a></p><p class=byline>Ana Reis</p>",
     ],
 )
 def test_where_an_author_is_found(read, body, markup):

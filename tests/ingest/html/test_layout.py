@@ -39,3 +39,10 @@ def test_the_title_comes_first_and_each_block_has_a_line(read):
 )
 def test_visible_text(read, page, text):
     assert read(page).text == text
+
+
+def test_a_reading_does_not_break_its_word(read):
+    assert (
+        read("<p><ruby>東京<rt>とうきょう</rt></ruby>の<ruby>市場<rp>(</rp><rt>いちば</rt><rp>)</rp></ruby>").text
+        == "東京の市場"
+    )

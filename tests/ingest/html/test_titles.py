@@ -20,6 +20,12 @@ HEADLINE = "Harvest in the Douro"
         "<title>Harvest in the Douro</title><h1><span>Wine</span> <span>Harvest in the Douro</span></h1>",
         "<title>Untitled Document</title><h1>Harvest in the Douro</h1>",
         "<title>Example</title><h1>Harvest in the Douro<a href=#h>¶</a></h1>",
+        "<title>Blogs | Example</title><h1>Blogs</h1><h2 property=dc:title>Harvest in the Douro</h2>",
+        "<title>Harvest in the Douro — wine notes</title><h1><a href=index.html>wine notes</a></h1>"
+        "<h1>Harvest in the Douro</h1>",
+        "<title>Douro harvest</title><h1><span class=kicker>Wine</span> Harvest in the Douro</h1>",
+        "<title>Harvest in the Douro</title><h1>Harvest in the Douro<br>An early year</h1>",
+        "<title>Home</title><h1>Har&shy;vest in the Douro</h1>",
         "<title>Wine</title><meta name=DC.Title content='Harvest in the Douro'>",
         '<script type=application/ld+json>{"@type": "NewsArticle", "headline": "Harvest in the Douro"}</script>',
     ],
@@ -68,3 +74,8 @@ def test_the_whole_page_is_not_read_for_each_of_its_lines(read, monkeypatch):
     page = "<title>Parish records of Avila</title>" + "Entry number 0001 of list<br><br>" * 50
     assert read(page).title == "Parish records of Avila"
     assert sum(sizes) < len(page)
+
+
+def test_the_url_names_the_heading_where_the_title_is_a_slogan(read):
+    page = "<title>All that is fit to drink</title><h2>Menu</h2><h2>Harvest in the Douro</h2>"
+    assert read(page, "https://example.org/12/harvest_in_the_douro/").title == HEADLINE

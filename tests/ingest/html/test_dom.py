@@ -4,7 +4,7 @@ import tarfile
 
 import pytest
 
-from ingest.html.tree import parse
+from ingest.dom import parse
 from ontology.errors import DocumentError
 
 PAGE = "<title>Évora</title>\n<p>Um café, “três” €"

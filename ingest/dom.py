@@ -1,4 +1,4 @@
-"""The HTML parser. Pages and their nodes come from turbohtml only through here, so that it can be replaced."""
+"""Parses HTML into a tree, and is the only module through which turbohtml's nodes come."""
 
 import re
 from urllib.parse import quote
@@ -32,7 +32,7 @@ _FORMATTING = frozenset({"b", "big", "center", "em", "font", "i", "nobr", "s", "
 
 
 def parse(data: bytes | str, charset: str | None = None) -> Tree:
-    """The tree that a browser would show, with scripts off. `charset` is the one that the server named.
+    """The tree that a browser with scripts off would build, given the charset that the server named.
 
     As in a browser, elements below the 512th level become siblings, and a charset that does not exist is ignored.
     """
@@ -61,7 +61,7 @@ def parse(data: bytes | str, charset: str | None = None) -> Tree:
 
 
 def _encode_queries(tree: Tree, encoding: str) -> None:
-    """A browser sends a URL's query in the page's encoding: https://url.spec.whatwg.org/#query-state."""
+    """Percent-encodes queries in the page's encoding, as in https://url.spec.whatwg.org/#query-state."""
 
     def escaped(text: re.Match[str]) -> str:
         return quote(text[0].encode(_CODECS.get(encoding, encoding), "xmlcharrefreplace"), safe="")
@@ -78,10 +78,7 @@ def _is_xhtml(data: bytes | str) -> bool:
 
 
 def with_end_tags(data: bytes | str, *more: str) -> bytes | str:
-    """XHTML may write `<title/>` or `<script/>`, which in HTML would swallow the rest of the page.
-
-    `more` names other elements to close.
-    """
+    """XHTML with an end tag for each `<script/>`, `<title/>` and the like, and for the elements named in `more`."""
     empty_tag = _EMPTY_TAG % "".join(f"|{tag}" for tag in more)
     if isinstance(data, str):
         return re.sub(empty_tag, r"<\1\2></\1>", data)
