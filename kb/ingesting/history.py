@@ -48,6 +48,9 @@ class History:
     stored_description: Description | None = None
     stored_versions: dict[IRI, Description] = field(default_factory=dict)
     stored_redirect: IRI | None = None
+    predating: set[IRI] = field(default_factory=set)
+    """The captures that were older than all known ones with the same bytes when they were added."""
+    _first_seen: dict[str, datetime] = field(default_factory=dict)
 
     def add(self, record: Record) -> None:
         self.records[record.iri] = record
@@ -58,6 +61,9 @@ class History:
             self.description = self.description._replace(source=record)
         if record.is_void or record.kind == "error" or record.is_listed:
             return
+        if record.time < self._first_seen.get(record.digest, record.time):
+            self.predating.add(record.iri)
+        self._first_seen[record.digest] = self.first_seen(record)
         if not (self.newest and self.newest.age > record.age):
             self.newest = record
         if record.location and not (self.newest_redirect and self.newest_redirect.age > record.age):
@@ -77,6 +83,10 @@ class History:
     def copies_of(self, record: Record) -> list[Record]:
         """The known records of the same response."""
         return [self.records[iri] for iri in sorted(self.copies.get(_response(record), ()))]
+
+    def first_seen(self, record: Record) -> datetime:
+        """When a capture's bytes were first captured under this URL."""
+        return min(record.time, self._first_seen.get(record.digest, record.time))
 
     def wants(self, record: Record, current: Set[str]) -> bool:
         """Whether the description should come from this capture. `current` are the parser's versions that will do."""
@@ -117,6 +127,7 @@ def read_histories(store: Store, urls: Iterable[IRI], withdrawn: Set[IRI] = froz
             history.add(record._replace(is_void=True) if record.iri in withdrawn else record)
         history.withdrawn = {record.iri for record in records if record.iri in withdrawn}
         history.stored_records = dict(history.records)
+        history.predating.clear()
         history.texts = {one.digest: one.text for one in records if one.text and one.kind == "content"}
     _read_descriptions(store, {url: histories[url] for url in stored})
     for row in store.select(_REDIRECTS, url=stored):

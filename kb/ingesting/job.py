@@ -11,6 +11,7 @@ import pyoxigraph
 from ingest import parser
 from ingest.capture import Capture
 from ingest.converters.registry import Given
+from ingest.issue_dates import DATE_AFTER_CAPTURE
 from ingest.limits import Limits
 from kb.ingesting.mining import Mine
 from kb.store.captures.records import text_digest
@@ -36,6 +37,7 @@ class Parsed(NamedTuple):
     version: str
     is_unread_scan: bool
     text_digest: str
+    has_date_after_capture: bool
     mined: Mapping[str, bytes] | None = None
     """By miner, the results of those that ran in the same pass."""
 
@@ -52,7 +54,8 @@ class ParseJob:
         document = parsed.document
         digest = sha256(parsed.nquads).hexdigest()[:32]
         text = text_digest(document.text if document.main_text is None else document.main_text)
-        result = Parsed(parsed.nquads, digest, (), None, parsed.version, document.ocr == "needed", text)
+        is_late = DATE_AFTER_CAPTURE in document.problems
+        result = Parsed(parsed.nquads, digest, (), None, parsed.version, document.ocr == "needed", text, is_late)
         if document.text or document.claims:
             return result._replace(flaws=tuple(flaw for flaw in document.problems if flaw.startswith("OCR")))
         return result._replace(flaws=document.problems, textless_type=parsed.media_type)

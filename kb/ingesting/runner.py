@@ -131,13 +131,18 @@ class Ingestion:
         return set() if self._options.reparse or isinstance(capture, Row) else self._parser_versions
 
     def _wants(self, record: Record, capture: Capture) -> bool:
-        """Whether a capture is parsed: to describe its URL or a version, or to learn whether its text differs."""
+        """Whether a capture is parsed: to describe its URL or a version, or to check their text or date."""
         history, current = self._histories[record.url], self._current_for(capture)
+        if record.iri in history.predating:
+            return True
         return history.wants(record, current) or versions.wants(history, record, current, keeps=self._keeps_versions)
 
     def _parse(self, record: Record, capture: Capture, workers: Workers) -> Parsing:
         """Start to parse a capture. Bytes that OCR has read are read by it again, so that their text is not lost."""
-        text = self._histories[record.url].texts.get(capture.digest)
+        history = self._histories[record.url]
+        text = history.texts.get(capture.digest)
+        if capture.date and (first := history.first_seen(record)) < capture.date:
+            capture = replace(capture, date=first)  # which bounds the date of issue, however often they are captured
         has_ocr = self._options.ocr or (
             text and text.parser_version.endswith(parser.WITH_OCR) and tesseract.is_installed()
         )
@@ -235,8 +240,21 @@ class Ingestion:
             self._changes.originals.append(record)
         if parsed and history.wants(record, self._current_for(capture)):
             self._describe(record, parsed)
-        elif parsed is None or self._describe_earlier(record, parsed):
+        elif parsed is None or (self._describe_earlier(record, parsed) and not self._redate(record, parsed)):
             self._tally.count_unchanged(record, history)
+
+    def _redate(self, record: Record, parsed: Parsing) -> bool:
+        """Describe again what has an older capture's bytes and a date after it. Returns whether the document did."""
+        history = self._histories[record.url]
+        try:
+            if record.iri not in history.predating or not (result := parsed.result()).has_date_after_capture:
+                return False
+        except DocumentError:
+            return False
+        alike = [one.source for one in history.earlier if one.source.digest == record.digest]
+        history.earlier += [self._hold(source, result, replaces=False) for source in alike]
+        source = history.description.source if history.description else None
+        return source is not None and source.digest == record.digest and self._describe(source, parsed)
 
     def _describe(self, record: Record, parsed: Parsing, *, is_review: bool = False) -> bool:
         """Make a capture the source of its URL's description. Returns whether it could be read."""
