@@ -9,7 +9,6 @@ runs, each in a new process. Seconds are CPU time, once Python has started and l
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import time
@@ -18,6 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import corpus
+import psutil
 
 import kb
 
@@ -34,16 +34,15 @@ def fill(store: Path, pages: int, shared: Path) -> None:
 
 
 def run(store: str, format: str, selection: dict[str, Any]) -> None:
-    """Write the table once, and print the seconds and the peak of memory in MB."""
+    """Write the table once, and print the seconds and the most resident memory after any batch, in MB."""
     base = kb.KnowledgeBase(store)
     with TemporaryDirectory() as folder:
         output = Path(folder, f"documents.{format}")
         base.export_table(output, "documents", site="none.invalid")  # loads the modules
-        start = time.process_time()
-        base.export_table(output, "documents", **selection)
+        process, sizes, start = psutil.Process(), [], time.process_time()
+        base.export_table(output, "documents", progress=lambda _: sizes.append(process.memory_info().rss), **selection)
         seconds = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (10**6 if sys.platform == "darwin" else 10**3)
-    print(json.dumps([seconds, peak]))
+    print(json.dumps([seconds, max(*sizes, process.memory_info().rss) / 10**6]))
 
 
 def measure(store: Path, format: str, **selection: Any) -> tuple[float, float]:

@@ -10,6 +10,7 @@ from itertools import chain, islice
 
 _TERMINAL_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA_START = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
+WIDEST_CELL_ON_SCREEN = 100
 _WIDEST_COLUMN = 70
 _ROWS_MEASURED = 1000
 

@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
-from kb.export.tables import for_spreadsheet, table_lines
+from kb.export.tables import WIDEST_CELL_ON_SCREEN, for_spreadsheet, table_lines
 from ontology.errors import Error
 
-_WIDEST_CELL_ON_SCREEN = 100
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 """Where a spreadsheet takes a semicolon or a tab for the separator, what follows one unquoted could be a formula."""
@@ -43,7 +42,7 @@ def write(dataset: Dataset, file: IO[bytes], format: str) -> None:
         lines = _csv_lines(dataset)
     else:
         rows = ([_joined(value) for value in row] for row in dataset.rows)
-        most = _WIDEST_CELL_ON_SCREEN if file.isatty() else None
+        most = WIDEST_CELL_ON_SCREEN if file.isatty() else None
         lines = (f"{line}\n" for line in table_lines(list(dataset.columns), rows, most=most))
     for line in lines:
         file.write(line.encode())

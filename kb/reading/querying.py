@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QuerySolutio
 
 from kb.export.rdf import RDF_FORMATS, write_rdf
 from kb.export.solutions import spreadsheet_cell, write_csv
-from kb.export.tables import table_lines
+from kb.export.tables import WIDEST_CELL_ON_SCREEN, table_lines
 from kb.store.base import Answer, Store
 from ontology.errors import QueryError
 from ontology.namespaces import prefixed
@@ -20,7 +20,6 @@ from ontology.values import IRI, checked_iri, fill, from_term
 from queries import saved_queries
 
 _RESULT_FORMATS = {"csv": QueryResultsFormat.CSV, "tsv": QueryResultsFormat.TSV, "json": QueryResultsFormat.JSON}
-_WIDEST_CELL_ON_SCREEN = 100
 _PARAMETER = re.compile(r"""VALUES\s+\?(\w+)\s*\{(?:"[^"\n]*"|[^{}"])*\}""", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
@@ -104,7 +103,7 @@ def write_answer(answer: Answer, output: IO[bytes], format: str | None) -> None:
         raise QueryError(f"SELECT and ASK give rows, not {format}: ask for table, csv, tsv or json")
     elif isinstance(answer, QuerySolutions):
         rows = ([_shown(term) for term in solution] for solution in answer)
-        most = _WIDEST_CELL_ON_SCREEN if output.isatty() else None
+        most = WIDEST_CELL_ON_SCREEN if output.isatty() else None
         for line in table_lines([variable.value for variable in answer.variables], rows, most=most):
             output.write(f"{line}\n".encode())
     else:
