@@ -25,6 +25,10 @@ from queries import table_queries
 
 _COLUMN = re.compile(r"^#   (\w+) +(\w+)(?: (sum|min|max)\b)?", re.MULTILINE)
 _COMBINE: dict[str, Callable[[Any, Any], Any]] = {"sum": operator.add, "min": min, "max": max}
+_CONVERT: dict[str, Callable[[Any], Any]] = {
+    "site": lambda url: site(url) or None,
+    "boolean": bool,  # Virtuoso gives 0 and 1
+}
 _DOCUMENTS_AT_ONCE = 100
 
 
@@ -53,7 +57,8 @@ def _read(
     query: str, types: Mapping[str, str], selected: Selected, kept: Mapping[str, tuple[str, str]], progress: Progress
 ) -> Iterator[Row]:
     variable, iris = selected.subjects(query)
-    lists, sites = ([column for column, kind in types.items() if kind == wanted] for wanted in ("list", "site"))
+    lists = [column for column, kind in types.items() if kind == "list"]
+    converted = [(column, _CONVERT[kind]) for column, kind in types.items() if kind in _CONVERT]
     origins = selected.origins if variable == "doc" and "offset" in types else {}
     is_unordered = "ORDER BY" not in query and not any(how for _, _, how in _COLUMN.findall(query))
     for number, some in enumerate(batches(iris, _DOCUMENTS_AT_ONCE)):
@@ -64,8 +69,7 @@ def _read(
         elif is_unordered:
             rows = sorted(rows, key=lambda row: [str(row.get(column)) for column in types])
         for row in rows:
-            for column in sites:
-                row[column] = site(row[column]) or None
+            row |= {column: convert(row[column]) for column, convert in converted if column in row}
             if origins and (origin := origins.get(row["doc"])):
                 row.update(origin._asdict())
             yield row
