@@ -12,7 +12,7 @@ from kb.commit.revision import Revision
 from kb.mining.catalogue import DEFAULT_MINERS, Catalogue
 from kb.mining.in_memory import MemoryJob
 from kb.mining.job import result_of
-from kb.mining.pending import Ledger
+from kb.mining.pending import Ledger, blamed_on
 from kb.mining.status import warn_of_lapsed_settings
 from kb.results.reports import MineReport
 from kb.store.base import Store
@@ -77,7 +77,10 @@ class OnePass:
 
     def counted(self, reports: Iterable[MineReport]) -> tuple[MineReport, ...]:
         """The reports of the run that follows the ingest, with what was mined in it."""
-        return tuple(
-            replace(one, mined=one.mined + self._mined[one.miner], changed=one.changed + self._mined[one.miner])
-            for one in reports
-        )
+        return tuple(self._counted(report) if self._mined[report.miner] else report for report in reports)
+
+    def _counted(self, report: MineReport) -> MineReport:
+        miner, count = self._ledgers[report.miner].miner, self._mined[report.miner]
+        with blamed_on(miner):
+            note = report.note or miner.prepare(self._store)  # before the pass, the store lacked what it remarks on
+        return replace(report, mined=report.mined + count, changed=report.changed + count, note=note)
