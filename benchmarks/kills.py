@@ -33,6 +33,7 @@ from kb.commit import pace
 from kb.store import loading, merges
 pace.MOST_BYTES, pace._SPOOLED_PER_BYTE = 30_000, 1
 loading._MOST_BYTES_AT_ONCE = loading._BYTES_IN_ROUND = 20_000
+loading._MOST_BYTES_IN_MEMTABLE = 10_000
 merges._QUIET_SECONDS = 0.02
 cli.main()
 """

@@ -10,6 +10,8 @@ from pyoxigraph import RdfFormat
 
 from kb.store.spool import Chunk
 
+_MOST_BYTES_IN_MEMTABLE = 1_000_000
+"""So little shares one new file with the commit's deletions, and each file brings the next merge nearer."""
 _MOST_BYTES_AT_ONCE = 80_000_000
 _BYTES_IN_ROUND = 50_000_000
 """Oxigraph's loader takes five times as much memory. Round after round it takes more, beside the merges."""
@@ -22,6 +24,9 @@ _LABEL = re.compile(b"_:")  # faster than `bytes.find`
 def load(store: pyoxigraph.Store, chunks: Sequence[Chunk], threads: int) -> int:
     """Returns the number of rounds that it took."""
     total = sum(map(len, chunks))
+    if total <= _MOST_BYTES_IN_MEMTABLE:
+        store.extend(parsed(b"\n".join(map(bytes, chunks))))
+        return 1
     rounds = 1 if total <= _MOST_BYTES_AT_ONCE else 1 + total // _BYTES_IN_ROUND
     shares: list[list[Chunk]] = [[] for _ in range(rounds)]
     placed = 0

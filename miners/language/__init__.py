@@ -10,6 +10,7 @@ from miners.language.fragments import LONGEST_TEXT, find_fragments
 from miners.language.methods import METHODS, combined, identify
 from miners.language.sample import passages
 from ontology.errors import Error
+from ontology.gazetteer import DATA
 from ontology.rq import rq
 from ontology.values import IRI, Row, node
 
@@ -25,8 +26,9 @@ class Language(Miner):
     """Tags each document, and each fragment of a mixed one, with its language."""
 
     name = "language"
-    version = "2"
+    version = "3"
     defaults: ClassVar[Mapping[str, str | bool]] = {"method": "combined", "fragments": True}
+    data_files = (DATA / "words-en.marisa",)
     reads = rq(__file__, "text")
     writes = rq(__file__, "writes")
 

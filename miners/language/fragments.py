@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from ingest.markup import Span
@@ -41,7 +42,7 @@ def find_fragments(text: str, block_ends: Sequence[int], language: str, method: 
     for block in blocks:
         for start, end, tag in _pieces(text, block, own, method):
             if runs and runs[-1].language == tag:
-                runs[-1] = replace(runs[-1], end=end)
+                runs[-1] = Fragment(runs[-1].start, end, tag)
             else:
                 runs.append(Fragment(start, end, tag))
     if all(run.language == own for run in runs):
@@ -60,6 +61,7 @@ def _pieces(text: str, block: Span, own: str, method: Method) -> Iterator[tuple[
         yield a, b, _language(text[a : min(b, a + _SAMPLE)], own, method)
 
 
+@lru_cache(4096)  # a site repeats its notices on every page
 def _language(sentence: str, own: str, method: Method) -> str:
     """The document's own, unless py3langid and the method agree on another."""
     words = without_names(clean(sentence))

@@ -9,6 +9,7 @@ from miners.language import langid
 from miners.language.sample import spread
 from miners.language.scripts import language_of_script
 from miners.language.variety import portuguese_variety
+from ontology.lexicon import lexicon
 
 Passages = Sequence[tuple[str, float]]
 Method = Callable[[Passages, str | None], str | None]
@@ -39,6 +40,10 @@ _THIN_PROFILE = 5.0
 _RARE_LANGUAGE = -10.0
 _DECLARED = 35.0
 _PRIORS = {"en": 20.0, "de": 6.0, "es": 6.0, "fr": 6.0, "pt": 6.0, "ru": 6.0, "bs": -10.0}
+_ENGLISH_LABEL = 45.0
+"""Not fitted: a little over the lead that Dutch or Catalan can have on a label whose words English shares."""
+_LABEL_WORDS = 3
+_COMMON_ZIPF = 3.5
 _NEAR_TWINS = ({"bs", "hr", "sr"}, {"id", "ms"})
 """Languages so alike that a page's word on which it uses is better than either method's."""
 
@@ -98,7 +103,17 @@ def combined(passages: Passages, hint: str | None) -> str | None:
         scores[language] += _RARE_LANGUAGE * (language in profiles.RARE or language not in likelihood)
         scores[language] += _THIN_PROFILE * (language in profiles.THIN) + _DECLARED * (language == hint)
         scores[language] += _PRIORS.get(language, 0)
+    if hint is None and _is_english_label(text):
+        scores["en"] += _ENGLISH_LABEL
     return max(scores, key=scores.__getitem__)
+
+
+def _is_english_label(text: str) -> bool:
+    """Whether a text is names and a few common English words, which n-grams cannot tell from their foreign twins."""
+    rest = without_names(text)
+    if not text.isascii() or rest == text or len(words := rest.lower().split()) > _LABEL_WORDS:
+        return False
+    return all(lexicon("en").word(word).frequency >= _COMMON_ZIPF for word in _LETTER_RUN.findall(" ".join(words)))
 
 
 def _clear_winner(verdict: dict[str, float]) -> str | None:

@@ -7,6 +7,8 @@ import pytest
 
 import kb
 from kb.commit import pace
+from kb.commit.revision import Revision
+from kb.mining import pending
 
 A, B, C = (f"https://{name}.example/" for name in "abc")
 READ_TEXT = "SELECT ?doc ?text { VALUES ?doc {} GRAPH graph:parser { ?doc kb:text ?text } }"
@@ -93,6 +95,42 @@ def test_a_changed_setting_or_version_mines_again_and_so_on_downstream(base, add
     assert (reports["words"].mined, reports["words"].changed, reports["count"].mined) == (2, 1, 1)
     miners["words"].version = "2"
     assert mine(base, miners["words"], settings={"words": {"least": 2}})["words"].mined == 2
+
+
+def test_a_run_reads_the_marks_of_changed_documents_alone(base, add, miners, monkeypatch):
+    add(*({"url": f"{B}{n}", "text": "kept"} for n in range(5)))
+    mine(base, miners["count"], miners["words"], miners["cited"])
+    add({"url": A, "text": "new"})
+    read, read_marks = set(), pending.read_marks
+    monkeypatch.setattr(pending, "read_marks", lambda *given: read.update(given[-1]) or read_marks(*given))
+    monkeypatch.setattr(pending, "marked", None)
+    assert [report.mined for report in mine(base, miners["count"], miners["words"], miners["cited"]).values()] == [
+        1
+    ] * 3
+    assert read == {A}
+    assert not base.query('ASK { ?doc ?p ?o FILTER STRSTARTS(STR(?p), "urn:webcat:pending:") }')
+
+
+def test_a_stopped_run_with_other_settings_is_undone_by_one_with_the_old(base, add, miners, monkeypatch):
+    add(*({"url": f"{B}{n}", "text": "a long"} for n in range(3)))
+    mine(base, miners["words"])
+    before = words(base)
+    monkeypatch.setattr(pace, "MOST_BYTES", 1)
+    commit = Revision.commit
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Revision, "commit", lambda *given, **options: commit(*given, **options) or 1 / 0)
+        mine(base, miners["words"], settings={"words": {"least": 2}})
+    assert words(base) < before
+    assert mine(base, miners["words"])["words"].mined == 1
+    assert words(base) == before
+
+
+def test_a_miner_follows_what_a_needed_one_did_in_an_earlier_run(base, add, miners):
+    add({"url": A, "text": "a long"}, {"url": B, "text": "longer"})
+    mine(base, miners["count"], miners["words"])
+    settings = {"words": {"least": 2}}
+    mine(base, miners["words"], settings=settings)
+    assert mine(base, miners["count"], miners["words"], settings=settings)["count"].mined == 1
 
 
 def test_text_stays_text_in_a_template(base, add, miners):

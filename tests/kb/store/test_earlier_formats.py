@@ -1,5 +1,6 @@
 """A store of each format version, written by the release that brought it in."""
 
+import json
 import tarfile
 from pathlib import Path
 
@@ -22,7 +23,9 @@ def test_it_opens_whole_and_takes_more_work(version, tmp_path):
 
     (tmp_path / "new.txt").write_text("The ferry from Stornoway was late again.")
     assert base.ingest(tmp_path / "new.txt", workers=1).added == 1
+    assert json.loads((tmp_path / "store/store.json").read_text()) == {"format": FORMAT_VERSION}
     assert [report.failed for report in base.mine("geo", workers=1)] == [0, 0, 0]
     assert len(base.query("documents")) == 8
     assert base.query('ASK { <https://example.org/douro.html> dcterms:spatial/gn:countryCode "PT" }')
     assert base.check() == []
+    assert [report.mined for report in base.mine("geo", workers=1)] == [0, 0, 0]

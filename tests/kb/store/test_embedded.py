@@ -49,6 +49,7 @@ def test_blank_nodes_keep_their_labels(tmp_path):
 @pytest.fixture
 def large_commits(monkeypatch):
     """A few dozen quads load in several rounds."""
+    monkeypatch.setattr(loading, "_MOST_BYTES_IN_MEMTABLE", 0)
     monkeypatch.setattr(loading, "_MOST_BYTES_AT_ONCE", 500)
     monkeypatch.setattr(loading, "_BYTES_IN_ROUND", 200)
 

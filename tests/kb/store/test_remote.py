@@ -226,6 +226,20 @@ def test_real_pages_are_added_replaced_and_removed(remote, embedded, real_pages)
     assert exported(remote) == exported(embedded)
 
 
+def test_what_a_writer_of_format_1_leaves_unlisted_is_mined(remote, url):
+    page, runs = SITE + "douro.html", "urn:webcat:graph:runs"
+    remote.mine("language", workers=1)
+    batch = Batch(
+        added=[
+            f"<urn:webcat:run:old> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <urn:webcat:ns#Run> <{runs}> .\n".encode()
+        ]
+    )
+    batch.removed_marks[runs, "urn:webcat:mined:language"].add(page)
+    with RemoteStore(url, writable=True) as writer:
+        writer.commit(batch)
+    assert [remote.mine("language", workers=1)[0].mined for _ in range(2)] == [1, 0]
+
+
 def test_awkward_terms_come_back_as_they_went(store):
     typed = {
         "integer": ["01", "many", "9" * 30],

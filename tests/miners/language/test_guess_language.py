@@ -38,6 +38,10 @@ def test_each_method_knows_a_sentence(method, tag):
     [
         ("I live in Porto.", "en"),
         ("She flew from Lisbon to Berlin.", "en"),
+        ("Hotels in Berlin", "en"),
+        ("Restaurants in Rome", "en"),
+        ("Wetter in Hamburg", "de"),
+        ("Huizen in Utrecht", "nl"),
         ("Ich wohne in Berlin.", "de"),
         ("Vivo en Madrid.", "es"),
         ("Ela mora em Lisboa.", "pt"),
