@@ -28,8 +28,8 @@ from kb.store.base import Batch
 from kb.store.remote import RemoteStore, lease, query_endpoint, updates
 from kb.store.remote.terms import restored, stored
 from ontology.errors import QueryError, StoreError
-from ontology.namespaces import XSD
-from ontology.values import IRI
+from ontology.namespaces import KB, RDF, XSD
+from ontology.values import IRI, nquads
 
 ROW_CAP = 1000
 REAL_PAGES = 5
@@ -229,11 +229,7 @@ def test_real_pages_are_added_replaced_and_removed(remote, embedded, real_pages)
 def test_what_a_writer_of_format_1_leaves_unlisted_is_mined(remote, url):
     page, runs = SITE + "douro.html", "urn:webcat:graph:runs"
     remote.mine("language", workers=1)
-    batch = Batch(
-        added=[
-            f"<urn:webcat:run:old> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <urn:webcat:ns#Run> <{runs}> .\n".encode()
-        ]
-    )
+    batch = Batch(added=[nquads("urn:webcat:run:old", {RDF + "type": IRI(KB + "Run")}, runs)])
     batch.removed_marks[runs, "urn:webcat:mined:language"].add(page)
     with RemoteStore(url, writable=True) as writer:
         writer.commit(batch)
