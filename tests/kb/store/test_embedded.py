@@ -90,9 +90,9 @@ def test_a_second_writer_is_told_why_not(base, store_path, cli, examples):
 
 
 def test_a_newer_format_is_refused(base, store_path):
-    (store_path / "store.json").write_text(json.dumps({"format": 2}))
+    (store_path / "store.json").write_text(json.dumps({"format": 99}))
     for action in (base.graphs, base.ingest):
-        with pytest.raises(kb.StoreError, match=r"format version 2.*newer"):
+        with pytest.raises(kb.StoreError, match=r"format version 99.*newer"):
             action()
 
 
