@@ -13,6 +13,7 @@ from pyoxigraph import RdfFormat, parse
 import kb
 from kb.cli import kb as group
 from kb.mining.catalogue import Catalogue
+from kb.reading.selection import SelectionArguments
 from kb.server.app import make_app
 from kb.server.settings import Settings
 from ontology.namespaces import KB, PREFIXES
@@ -24,7 +25,9 @@ PINNED = Path(__file__).with_name("public.txt")
 def arguments(name, function):
     """Those that may be given by position in their order, and each of the others on a line of its own."""
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
-    shown = [str(p.replace(annotation=p.empty, default=p.empty)) for p in parameters if p.kind != p.KEYWORD_ONLY]
+    shown = [str(p.replace(annotation=p.empty, default=p.empty)) for p in parameters if p.kind < p.KEYWORD_ONLY]
+    if any(p.name == "selection" for p in parameters):
+        yield from (f"{name} {key}=" for key in SelectionArguments.__annotations__)
     yield f"{name}({', '.join(shown)})"
     yield from (f"{name} {p.name}=" for p in parameters if p.kind == p.KEYWORD_ONLY)
 
