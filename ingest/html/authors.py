@@ -28,6 +28,7 @@ _LONGEST_LINE = 130
 # Distances from the headline.
 _BESIDE = 60
 _NEAR = 400
+_AT_END = 800
 _FAR = 2500
 
 
@@ -37,7 +38,10 @@ def find_authors(area: BylineArea, meta: Meta) -> tuple[str, ...]:
     Many sites state themselves or an account as the author, which counts only where no one else is named near the top.
     """
     site: list[str] = []
-    for stated in map(_all_names, _stated(meta)):
+    lists = [*map(_all_names, _stated(meta))]
+    for stated in lists:
+        if stated:  # one source may name only the first of the authors
+            stated = max((one for one in lists if one[: len(stated)] == stated), key=len)
         if others := [name for name in stated if not _is_account(name, meta)]:
             return tuple(_checked(others, area))
         site = site or stated
@@ -45,7 +49,7 @@ def find_authors(area: BylineArea, meta: Meta) -> tuple[str, ...]:
     bylines = chain(
         _labelled_bylines(area, _BESIDE),
         _marked_bylines(area, reach),
-        _labelled_bylines(area, reach if site else _FAR // 2),
+        _labelled_bylines(area, _AT_END if site else _FAR // 2),
     )
     return tuple(next(_shown_names(bylines), site))
 

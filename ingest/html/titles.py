@@ -172,9 +172,10 @@ def _likeness(words: set[str], others: set[str]) -> float:
 def _core(heading: _Heading, titles: list[str], layout: Layout) -> str:
     """A heading without the kicker or subtitle within it, which is named as one or is left out by the page's titles."""
     box, keys = heading.box, set(map(key_of, titles))
-    if heading.key in keys:
+    is_title = heading.key in keys
+    if is_title and (len(keys) == 1 or len(box.element) < 2):
         return heading.text
-    if heading.text == layout.title and titles and box.tag == "h1":
+    if heading.text == layout.title and not is_title and titles and box.tag == "h1":
         return titles[-1]
     inners = [inner for inner in layout.boxes_of(box.element.iter_elements()) if inner is not box][:_MOST_PARTS]
     start, end = box.start, box.end
@@ -189,7 +190,7 @@ def _core(heading: _Heading, titles: list[str], layout: Layout) -> str:
     edges += [box.start + match.start() for match in re.finditer("\n", layout.text[box.start : box.end])]
     spans = [span for edge in edges for span in ((edge, box.end), (box.start, edge))]
     cuts = [(a, b) for a, b in spans if 3 * (b - a) > len(heading.text) and key_of(layout.text[a:b]) in keys]
-    cuts.append((start, end))
+    cuts += [] if is_title else [(start, end)]
     for start, end in cuts:
         if key_of(core := squeezed(layout.text[start:end])) != heading.key:
             return core.strip(":/|>-–— ")

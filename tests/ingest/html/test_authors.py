@@ -27,6 +27,7 @@ from ingest.html.names import names
         ("Ana Reis,Rui Sá & Eva Roth", ["Ana Reis", "Rui Sá", "Eva Roth"]),
         ("Ana Reis | Rui Sá", ["Ana Reis", "Rui Sá"]),
         ("山田太郎、鈴木花子", ["山田太郎", "鈴木花子"]),
+        ("Ana Reis og Rui Sá", ["Ana Reis", "Rui Sá"]),
         ("Theresa May", ["Theresa May"]),
         ("Bessie Head", ["Bessie Head"]),
     ],
@@ -71,7 +72,8 @@ def test_where_an_author_is_found(read, body, markup):
 def test_each_author_is_a_value(read, body):
     linked = "<a class=author href=/a>Ana Reis</a> and <a class=author href=/r>Rui Sá</a>"
     tagged = "<meta name=citation_author content='Ana Reis'><meta name=citation_author content='Rui Sá'>"
-    for markup in (linked, tagged):
+    partly = "<meta name=dc.creator content='Ana Reis'><meta name=author content='Ana Reis, Rui Sá'>"
+    for markup in (linked, tagged, partly):
         assert read(f"<h1>Harvest</h1>{markup}{body}").authors == ("Ana Reis", "Rui Sá")
 
 
