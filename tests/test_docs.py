@@ -48,7 +48,7 @@ def test_a_tutorial_runs_and_prints_what_it_shows(page, tmp_path, examples, kb_c
 
 
 def test_every_command_and_flag_is_named():
-    reference = PAGES[ROOT / "docs" / "commands.md"]
+    reference = PAGES[ROOT / "docs/reference/commands.md"]
     for name, command in commands(group):
         assert name in reference
         flags = (max(option.opts, key=len) for option in command.params if isinstance(option, click.Option))
@@ -57,7 +57,7 @@ def test_every_command_and_flag_is_named():
 
 def test_every_public_name_setting_and_saved_query_is_named():
     methods = [name for name in dir(kb.KnowledgeBase) if not name.startswith("_")]
-    assert [name for name in (*kb.__all__, *methods) if name not in PAGES[ROOT / "docs" / "python.md"]] == []
+    assert [name for name in (*kb.__all__, *methods) if name not in PAGES[ROOT / "docs/reference/python.md"]] == []
     catalogue = Catalogue({})
     settings = [setting for name in catalogue.names for setting in catalogue.load(name).defaults]
     assert [
@@ -65,11 +65,24 @@ def test_every_public_name_setting_and_saved_query_is_named():
     ] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         path = (page.parent / target).resolve() if target else page
         assert path.exists(), target
         headings = re.findall(r"^#+ (.*)", PAGES.get(path, ""), re.M)
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], anchor
-    assert page.name == "README.md" or f"({page.relative_to(ROOT)})" in PAGES[ROOT / "README.md"]
+
+
+def test_the_readme_links_to_every_page():
+    paths = [page.relative_to(ROOT) for page in PAGES if page != ROOT / "README.md"]
+    assert [path for path in paths if f"({path})" not in PAGES[ROOT / "README.md"]] == []
+
+
+def test_the_pages_that_the_source_names_exist():
+    folders = ("benchmarks", "examples", "ingest", "kb", "miners", "ontology", "queries")
+    kinds = ("*.py", "*.toml", "*.rq", "*.ru", "*.ttl", "*.html", "NOTICE")
+    files = [path for folder in folders for kind in kinds for path in (ROOT / folder).rglob(kind)]
+    named = {name for path in files for name in re.findall(r"\bdocs/[\w/-]+\.md", path.read_text(errors="replace"))}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -1,4 +1,4 @@
-"""The web pages, and search over HTTP. docs/web.md describes them."""
+"""The web pages, and search over HTTP. docs/reference/web.md describes them."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any

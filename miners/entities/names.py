@@ -26,7 +26,7 @@ _CONFIDENCE = {
     "title": 0.9,
     "short form": 0.7,
 }
-"""How often each rule is right, judged roughly from the labelled sets that docs/entities.md names."""
+"""How often each rule is right, judged roughly from the labelled sets that docs/internals/entities.md names."""
 _WEAK_RULES = {"acronym", "lone head", "lone given name", "lone surname"}
 _DESCRIPTIVE_RULES = {"head", "legal form", "kind"}
 _ABBREVIATION = re.compile(r" ?\( ?([A-Z][\w&-]{1,9}) ?\)")

@@ -1,4 +1,6 @@
-"""Geographic scope (Martins and Silva, 2005): the one place that a document is about. docs/scope.md has the method.
+"""Geographic scope (Martins and Silva, 2005): the one place that a document is about.
+
+docs/internals/scope.md has the method.
 
 references.py   weighs a page's mentions by markup and position
 inbound.py      gathers the references that links pass on

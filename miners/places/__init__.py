@@ -1,4 +1,4 @@
-"""The `places` miner. `finding.py` has the method, and docs/places.md describes it."""
+"""The `places` miner. `finding.py` has the method, and docs/internals/places.md describes it."""
 
 from collections.abc import Iterator, Mapping
 from typing import ClassVar

@@ -1,4 +1,4 @@
-"""A language's rules, read from `languages/CODE.toml`. docs/places.md describes the file."""
+"""A language's rules, read from `languages/CODE.toml`. docs/internals/places.md describes the file."""
 
 import tomllib
 from collections.abc import Iterator, Mapping

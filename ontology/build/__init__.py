@@ -1,1 +1,1 @@
-"""The program that builds `ontology/data` from data packages. docs/ontology.md says how to run it."""
+"""The program that builds `ontology/data` from data packages. docs/internals/ontology.md says how to run it."""

@@ -1,4 +1,7 @@
-"""How a language inflects names and makes adjectives of them, read from `CODE.toml`. docs/ontology.md has the keys."""
+"""How a language inflects names and makes adjectives of them, read from `CODE.toml`.
+
+docs/internals/ontology.md has the keys.
+"""
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
