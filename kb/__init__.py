@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ingest.media import guess_media_type
     from ingest.text import features, tokenize
     from kb.api import KnowledgeBase
+    from kb.api.extracting import extract
     from kb.ingesting.job import describe
     from miners.base import Augmenter, Miner, Reader
     from miners.language import guess_language
@@ -40,6 +41,7 @@ __all__ = [
     "Row",
     "StoreError",
     "describe",
+    "extract",
     "features",
     "guess_language",
     "guess_media_type",
@@ -56,6 +58,7 @@ _MODULES = {
     "ingest.media": ("guess_media_type",),
     "ingest.text": ("features", "tokenize"),
     "kb.api": ("KnowledgeBase",),
+    "kb.api.extracting": ("extract",),
     "kb.ingesting.job": ("describe",),
     "miners.base": ("Augmenter", "Miner", "Reader"),
     "miners.language": ("guess_language",),

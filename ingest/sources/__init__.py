@@ -30,8 +30,12 @@ def read_all(
     return _in_turn([_reader(source, reading, base_url) for source in dict.fromkeys(sources)], reading)
 
 
+def is_url(source: str) -> bool:
+    return bool(re.match("https?://", source, re.IGNORECASE))
+
+
 def _reader(source: str | os.PathLike[str], reading: Reading, base_url: str | None) -> Iterator[Capture | Unreadable]:
-    if isinstance(source, str) and re.match("https?://", source, re.IGNORECASE):
+    if isinstance(source, str) and is_url(source):
         from ingest.sources import web
 
         return web.read(source, reading)

@@ -2,14 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 from urllib.parse import unquote, urlsplit
 
 from ingest.capture import Capture, Unreadable
+from ingest.limits import Limits
 from ingest.sources.containers import read_file
 from ingest.sources.names import escape, index_redirect, is_hidden
 from ingest.sources.reading import Origin, Reading
@@ -26,6 +27,27 @@ def read(source: str | os.PathLike[str], base_url: str | None, reading: Reading)
     folder = path.parent.resolve()
     url = (base or _folder_url(folder)) + escape(path.name, is_web=bool(base))
     return _read_file(folder / path.name, url, reading, is_source=True, base=base)
+
+
+def walk(folder: Path, skip: Path | None = None) -> Iterator[Path]:
+    """The files that are read in a folder."""
+    with closing(Reading(Limits(), skip)) as reading:
+        yield from (path for path in _walk(folder.resolve(), reading) if isinstance(path, Path))
+
+
+def statuses(path: Path, skip: Path | None) -> Iterator[tuple[Path, os.stat_result]]:
+    """The status of a file, or of each that is read in a folder. One that is out of reach has none."""
+    with suppress(OSError, ValueError):
+        for file in walk(path, skip) if path.is_dir() else [path]:
+            yield file, file.stat()
+
+
+def total_size(sources: Iterable[str | os.PathLike[str]], skip: Path | None) -> int | None:
+    """The bytes of some files and folders, or None if there is a URL or a pipe among them."""
+    paths = set(map(Path, sources))
+    if not all(os.path.isfile(path) or os.path.isdir(path) for path in paths):  # noqa: PTH112, PTH113 (these never raise)
+        return None
+    return sum(status.st_size for path in paths for _, status in statuses(path, skip))
 
 
 def _locate(source: str) -> Path:
@@ -103,7 +125,7 @@ def _read_file(
     name = os.fsencode(path).decode("utf-8", "replace")
     try:
         with _seekable(path) as file:
-            yield from read_file(file, Origin(name, url, is_source, base), reading)
+            yield from reading.meter.following(file, read_file(file, Origin(name, url, is_source, base), reading))
     except OSError as error:
         yield Unreadable(name, "unreadable", error.strerror or str(error))
 

@@ -1,10 +1,12 @@
 """What the sources of one ingest share: limits, a count of what is left out, and the addresses that are taken."""
 
+import os
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from ingest.capture import Capture, Unreadable
 from ingest.limits import Limits
@@ -110,6 +112,29 @@ class Origin:
     allowance: Allowance | None = None
 
 
+@dataclass
+class Meter:
+    """How far the reading has come, in bytes of the files on disk."""
+
+    done: int = 0
+    total: int | None = None
+    opened: int = 0
+    """Where the file that is being read ends, which is known of a download too."""
+
+    def following(self, file: IO[bytes], captures: Iterable[Capture | Unreadable]) -> Iterator[Capture | Unreadable]:
+        """Pass on the captures that are read from a file."""
+        start, position = self.done, file.tell()
+        self.opened = start + file.seek(0, os.SEEK_END)
+        file.seek(position)
+        for capture in captures:
+            self.done = start + file.tell()
+            yield capture
+        self.done = self.opened
+
+    def share(self) -> float:
+        return min(1, self.done / (self.total or self.opened or 1))
+
+
 @dataclass(frozen=True)
 class Reading:
     """One pass over an ingest's sources."""
@@ -122,6 +147,7 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)
     """What was left out on purpose, by kind."""
     addresses: Addresses = field(default_factory=Addresses)
+    meter: Meter = field(default_factory=Meter)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "columns", headings.checked(self.columns))

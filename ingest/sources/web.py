@@ -38,6 +38,18 @@ def read(url: str, reading: Reading) -> Iterator[Capture | Unreadable]:
     return _captures(url, reading)
 
 
+def fetch(url: str, limits: Limits) -> bytes:
+    """The body at a URL, whatever it holds. Raises `DocumentError` if there is none."""
+    with SpooledTemporaryFile(_IN_MEMORY) as file, closing(Reading(limits)) as reading:
+        if canonical(url) is None:
+            raise DocumentError("invalid URL")
+        request = _Fetch(url, file, reading)
+        _run(request.run())
+        if request.failure or not request.content:
+            raise request.failure or DocumentError("HTTP error", f"status {request.without_content[-1].status}")
+        return _document(request.content, file, limits).body
+
+
 def _captures(url: str, reading: Reading) -> Iterator[Capture | Unreadable]:
     with SpooledTemporaryFile(_IN_MEMORY) as file:
         fetch = _Fetch(url, file, reading)
@@ -58,7 +70,7 @@ def _contents(
     origin = Origin(response.url, response.url, response=response)
     is_coded = response.headers.get("content-encoding", "identity").lower() != "identity"
     if is_container(file, origin, reading) and (records := read_container(file, origin, reading)):
-        yield from records
+        yield from reading.meter.following(file, records)
     elif is_whole:
         document = _document(response, file, reading.limits)
         if document.flaw or (is_container(file, origin, reading) and not is_coded):

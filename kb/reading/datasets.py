@@ -17,7 +17,7 @@ from kb.export.writers import Dataset
 from kb.reading.kept_columns import kept_cells, kept_columns
 from kb.reading.parameters import warn_if_unmined
 from kb.reading.selected import Selected
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.store.batching import batches
 from ontology.errors import Error
 from ontology.values import IRI, Row
@@ -30,6 +30,11 @@ _CONVERT: dict[str, Callable[[Any], Any]] = {
     "boolean": bool,  # Virtuoso gives 0 and 1
 }
 _DOCUMENTS_AT_ONCE = 100
+
+
+def columns_of(name: str) -> dict[str, str]:
+    """The type of each column that a table declares."""
+    return {column: "string" if kind == "site" else kind for column, kind, _ in _COLUMN.findall(table_queries()[name])}
 
 
 def dataset(name: str, selected: Selected, progress: Progress | None = None) -> Dataset:
@@ -46,7 +51,7 @@ def dataset(name: str, selected: Selected, progress: Progress | None = None) -> 
         selected.warn_of_other_texts()
     kept = kept_columns(selected, taken=types) if name == "documents" else {}
     rows = _read(query, types, selected, kept, progress or (lambda line: None))
-    columns = {column: "string" if kind == "site" else kind for column, kind in types.items()} | dict(kept.values())
+    columns = columns_of(name) | dict(kept.values())
     values: Iterator[Sequence[Any]] = (list(map(row.get, columns)) for row in rows)
     if any(how for _, _, how in declared):
         values = _grouped(values, [how for _, _, how in declared])
@@ -62,7 +67,9 @@ def _read(
     origins = selected.origins if variable == "doc" and "offset" in types else {}
     is_unordered = "ORDER BY" not in query and not any(how for _, _, how in _COLUMN.findall(query))
     for number, some in enumerate(batches(iris, _DOCUMENTS_AT_ONCE)):
-        progress(f"reading: {number * _DOCUMENTS_AT_ONCE:,} of {len(iris):,}")
+        progress(
+            Step(f"reading: {number * _DOCUMENTS_AT_ONCE:,} of {len(iris):,}", number * _DOCUMENTS_AT_ONCE, len(iris))
+        )
         rows: Iterable[Row] = selected.store.select(query, **{variable: some})
         if lists:
             rows = _merged([*rows, *kept_cells(selected.store, some, kept)], some, lists)

@@ -1,4 +1,4 @@
-"""What an ingest, a crawl and a miner report."""
+"""What an ingest, an extraction, a crawl and a miner report."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass, field
@@ -53,6 +53,36 @@ def _counted(count: int | dict[str, int], name: str) -> str:
         return f"{count:,} {name}"
     kinds = ", ".join(f"{number:,} {kind}" for kind, number in Counter(count).most_common() if number)
     return f"{sum(count.values()):,} {name}" + (f" ({kinds})" if kinds else "")
+
+
+@dataclass(frozen=True)
+class ExtractReport:
+    """What became of an extraction's sources, and of the captures in the shards that it wrote."""
+
+    written: int = 0
+    """Shards."""
+    finished_before: int = 0
+    """Shards that an earlier run wrote."""
+    bad_sources: dict[str, str] = field(default_factory=dict, hash=False)
+    """Why each source that has no shard could not be read."""
+    documents: int = 0
+    failed: int = 0
+    """Captures that could not be read, and those on which a miner failed."""
+    redirects: int = 0
+    revisits: int = 0
+    errors: int = 0
+    """Captures of an HTTP error."""
+    left_out: int = 0
+    """Hidden files, rows without text and the like."""
+
+    def __str__(self) -> str:
+        names = {"errors": "HTTP errors", "written": "shard written" if self.written == 1 else "shards written"}
+        names["bad_sources"] = "bad source" if len(self.bad_sources) == 1 else "bad sources"
+        return ", ".join(
+            _counted(count, names.get(name, name.replace("_", " ")))
+            for name, count in (asdict(self) | {"bad_sources": len(self.bad_sources)}).items()
+            if count or name in ("written", "documents", "failed")
+        )
 
 
 @dataclass(frozen=True)
