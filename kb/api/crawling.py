@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api.handle import Handle, listed
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.results.reports import CrawlReport, IngestReport
 
 if TYPE_CHECKING:
@@ -85,7 +85,8 @@ class Crawling(Handle):
 def _shown(run: "Run", progress: Progress | None) -> Iterator["Capture | Unreadable | None"]:
     for capture in run.captures():
         if progress:
-            progress(f"crawling: {_report(run, IngestReport())}")
+            report = _report(run, IngestReport())
+            progress(Step(f"crawling: {report}", report.wanted + report.followed))
         yield capture
 
 

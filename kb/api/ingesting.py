@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ingest.capture import Capture, Unreadable
     from ingest.converters.base import Converter
     from ingest.limits import Limits
+    from ingest.sources.reading import Meter
     from kb.ingesting.options import Options
     from kb.mining.catalogue import Catalogue
     from kb.store.base import Store
@@ -58,7 +59,7 @@ class Ingesting(Handle):
         page is mined as it is parsed.
         """
         from ingest.limits import Limits
-        from ingest.sources import read_all
+        from ingest.sources import files, read_all
         from ingest.sources.reading import Reading
         from kb.ingesting.options import Options
         from kb.ingesting.runner import Ingestion
@@ -89,11 +90,12 @@ class Ingesting(Handle):
             catalogue = Catalogue(given_settings(settings))
         with closing(Reading(options.limits, Path(self._location), dict(columns or {}))) as reading:
             captures = read_all(sources, reading, base_url)
+            reading.meter.total = files.total_size(sources, reading.store) if progress else None
             with self._writing(create=True) as store:
                 if catalogue:
-                    report = _ingest_and_mine(store, captures, options, catalogue, progress)
+                    report = _ingest_and_mine(store, captures, options, catalogue, progress, reading.meter)
                 else:
-                    report = Ingestion(store, options, progress).run(captures)
+                    report = Ingestion(store, options, progress).run(captures, meter=reading.meter)
         return replace(report, skipped=dict(reading.skipped))
 
 
@@ -103,6 +105,7 @@ def _ingest_and_mine(
     options: "Options",
     catalogue: "Catalogue",
     progress: Progress | None,
+    meter: "Meter",
 ) -> IngestReport:
     from kb.ingesting.runner import Ingestion
     from kb.mining.one_pass import OnePass
@@ -111,6 +114,6 @@ def _ingest_and_mine(
 
     one_pass = OnePass(store, catalogue)
     with closing(open_workers(options.workers, options.scheduler)) as workers:
-        report = Ingestion(store, options, progress, one_pass).run(captures, workers=workers)
+        report = Ingestion(store, options, progress, one_pass).run(captures, workers=workers, meter=meter)
         rest = Plan(store, catalogue, workers, MINING_SECONDS, retry=False, progress=progress).run((), {})
     return replace(report, mined=one_pass.counted(rest))

@@ -3,7 +3,7 @@
 import codecs
 import io
 import logging
-import shutil
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,12 +12,15 @@ from typing import IO, Any, cast
 
 import click
 
+from kb.cli._bar import Bar, stage_of
 from kb.export.tables import Table, for_terminal, render
 from kb.results.progress import Progress
 
 _ERASE_LINE = "\r\x1b[K"
-_SECONDS_BETWEEN_LINES = {True: 0.1, False: 5}
-"""How often progress shows on a terminal, and in a log."""
+_USUAL_COLUMNS = 80
+_SECONDS_BETWEEN_BARS = 0.1
+_SECONDS_TO_FIRST_LINE = 10
+_MOST_SECONDS_BETWEEN_LINES = 600
 
 
 def say(text: str) -> None:
@@ -46,20 +49,26 @@ def binary_stdout() -> IO[bytes]:
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    """A line that is rewritten in place on a terminal, and printed every few seconds anywhere else."""
-    is_terminal = sys.stderr.isatty()
-    due = time.monotonic() + (0 if is_terminal else 1)
-    last_stage = ""
+    """A bar that is redrawn in place on a terminal, and a line at ever longer intervals anywhere else."""
+    is_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    pause = _SECONDS_BETWEEN_BARS if is_terminal else _SECONDS_TO_FIRST_LINE
+    due, last_stage, bar = time.monotonic() + pause, None, Bar()
 
     def show(line: str) -> None:
-        nonlocal due, last_stage
-        stage = line.partition(":")[0] if ":" in line else ""
-        is_news, last_stage = is_terminal and stage != last_stage, stage  # it may be the last line for minutes
-        if is_news or time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_BETWEEN_LINES[is_terminal]
-            line = for_terminal(line)
-            fitted = _ERASE_LINE + line[: shutil.get_terminal_size().columns - 1] if is_terminal else line + "\n"
-            print(fitted, end="", file=sys.stderr, flush=True)
+        nonlocal due, last_stage, pause
+        bar.note(line, now := time.monotonic())
+        is_news, last_stage = is_terminal and stage_of(line) != last_stage, stage_of(line)  # it may stay for minutes
+        if not is_news and now < due:
+            return
+        text = " ".join(for_terminal(line).split())
+        if is_terminal:
+            columns = os.get_terminal_size(sys.stderr.fileno()).columns or _USUAL_COLUMNS
+            text = _ERASE_LINE + bar.drawn(line, text, now, columns - 1)
+        else:
+            pause = min(2 * pause, _MOST_SECONDS_BETWEEN_LINES)
+            text += f" ({figures})\n" if (figures := bar.figures(line, now)) else "\n"
+        due = now + pause
+        print(text, end="", file=sys.stderr, flush=True)
 
     try:
         yield show

@@ -12,6 +12,7 @@ from ingest import parser
 from ingest.capture import Capture, Unreadable
 from ingest.ocr import tesseract
 from ingest.row import Row
+from ingest.sources.reading import Meter
 from ingest.urls import printable
 from kb.commit.pace import Pace
 from kb.commit.revision import Revision
@@ -25,7 +26,7 @@ from kb.ingesting.options import Options
 from kb.ingesting.review import Found, Review, ToParse
 from kb.ingesting.tally import Tally
 from kb.maintenance.removal import remove
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.results.reports import IngestReport
 from kb.store.base import Store
 from kb.store.captures.originals import Originals
@@ -52,6 +53,8 @@ class _Task(NamedTuple):
     parsed: Parsing | None
     is_review: bool = False
     """The capture was read back from an archive, and did not come from a source."""
+    position: int = 0
+    """About how many bytes of the sources had been read with it."""
 
 
 class Ingestion:
@@ -63,6 +66,7 @@ class Ingestion:
         self._store = store
         self._options = options
         self._progress = progress
+        self._meter, self._accepted = Meter(), 0
         self._mining = mining
         self._job = IngestJob(
             ParseJob(options.limits, options.lean, options.converters), mining.job if mining else None
@@ -93,24 +97,28 @@ class Ingestion:
         captures: Iterable[Capture | Unreadable | None],
         on_commit: Callable[[list[Capture]], None] | None = None,
         workers: Workers | None = None,
+        meter: Meter | None = None,
     ) -> IngestReport:
         """Ingest the captures. A source that waits yields None now and then, so that what it gave can be committed.
 
         `on_commit` is given the captures, without their bodies, whose outcome has just become durable. Without
-        `workers`, it has its own.
+        `workers`, it has its own. `meter` says how far the sources have been read.
         """
-        self._on_commit = on_commit
+        self._on_commit, self._meter = on_commit, meter or self._meter
         intake = Intake(self._options, self._originals, self._tally, self._pace)
         with ExitStack() as stack, closing(self._originals):
             workers = workers or stack.enter_context(
                 closing(open_workers(self._options.workers, self._options.scheduler))
             )
+            end = 0
             for group in intake.groups(captures, lambda refused: self._changes.acknowledge(refused)):
                 self._histories |= read_histories(self._store, {url for url, _ in group} - self._histories.keys())
-                for url, capture in group:
+                start, end = end, self._meter.done
+                for number, (url, capture) in enumerate(group, start=1):
                     record = intake.record(url, capture, self._histories[url])
                     is_wanted = capture.kind == "content" and self._wants(record, capture)
-                    self._enqueue(_Task(record, capture, self._parse(record, capture, workers) if is_wanted else None))
+                    parsed = self._parse(record, capture, workers) if is_wanted else None
+                    self._enqueue(_Task(record, capture, parsed, position=start + (end - start) * number // len(group)))
                 self._collect(leave=max(_QUEUE_CAPTURES, 8 * workers.count))
             self._collect(leave=0)
             self._review_documents(workers)
@@ -213,12 +221,14 @@ class Ingestion:
             parsed = self._queue[0].parsed
             if parsed and not parsed.done() and len(self._queue) <= leave and self._queued_bytes <= _QUEUE_BYTES:
                 return
-            self._accept(self._queue.popleft())
+            self._accept(task := self._queue.popleft())
+            self._accepted += 1
             if self._progress:
-                self._progress(f"ingesting: {self._tally.report()}")
+                line = f"ingesting: {self._tally.report()}"
+                self._progress(Step(line, task.position or self._meter.done, self._meter.total, items=self._accepted))
 
     def _accept(self, task: _Task) -> None:
-        record, capture, parsed, is_review = task
+        record, capture, parsed, is_review, _ = task
         history, change = self._histories[record.url], self._changes.urls[record.url]
         self._queued_bytes -= len(capture.body)
         self._pace.count(_CAPTURE_BYTES)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kb.commit.ontology import add_places
 from kb.reading.places import known_place
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.store.base import Batch, Store
 from ontology import graph
 from ontology.additions import read_places
@@ -24,7 +24,7 @@ def load_gazetteer(store: Store, progress: Progress) -> int:
     gazetteer = shipped()
     present: set[str] = {row["place"] for row in store.select(_PLACES)}
     for start in range(0, len(gazetteer), _BATCH):
-        progress(f"{start:,} of {len(gazetteer):,} places")
+        progress(Step(f"{start:,} of {len(gazetteer):,} places", start, len(gazetteer)))
         rows = {above for row in range(len(gazetteer))[start : start + _BATCH] for above in gazetteer.lineage(row)}
         missing = set(map(gazetteer.iri, rows)) - present
         store.commit(Batch(added=list(map(graph.place_nquads, sorted(missing)))))
@@ -39,7 +39,7 @@ def add_user_places(store: Store, path: Path, progress: Progress) -> int:
     places = read_places(path, cache(partial(known_place, store)))
     own = {place.iri for place in places}
     for start in range(0, len(places), _BATCH):
-        progress(f"{start:,} of {len(places):,} places")
+        progress(Step(f"{start:,} of {len(places):,} places", start, len(places)))
         store.commit(_replacing(store, places[start : start + _BATCH], own))
     return len(places)
 

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat, Triple, parse, serialize
 
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.store.base import Batch, Store
 from miners.shared.documents import stored
 from ontology.errors import Error
@@ -38,7 +38,7 @@ def load_files(store: Store, paths: Sequence[Path], default: str | None, progres
             data = serialize(some, format=RdfFormat.N_QUADS) or b""
             is_respelt |= b"> <https://schema.org/" in data
             batch.added.append(store.spool(data))
-            progress(f"loading: {counts.total():,} triples")
+            progress(Step(f"loading: {counts.total():,} triples", counts.total()))
         if is_respelt:
             _log.warning("%s has https://schema.org/, while `schema:` and pages' claims have http://schema.org/", path)
     store.commit(batch)

@@ -10,7 +10,7 @@ from kb.commit.revision import Revision
 from kb.commit.runs import Run
 from kb.reading.describing import as_url
 from kb.reading.selected import Selected
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.results.removal import Removal
 from kb.store.base import Store
 from kb.store.batching import batches
@@ -117,7 +117,7 @@ def remove(store: Store, urls: Sequence[IRI], progress: Progress | None) -> int:
         removed_subjects[CAPTURES_GRAPH] |= {*gone, *(row["capture"] for row in store.select(_CAPTURES, url=some))}
         revision.commit(run, total=count if start + len(some) == len(urls) else None)
         if progress:
-            progress(f"removing: {start + len(some):,} of {len(urls):,}")
+            progress(Step(f"removing: {start + len(some):,} of {len(urls):,}", start + len(some), len(urls)))
     if count and (rules := [name for name, (kind, _) in registered_miners(store).items() if kind == "rule"]):
         _log.warning("to remove what these rules may have copied, run `kb mine`: %s", ", ".join(sorted(rules)))
     return count

@@ -12,7 +12,7 @@ from kb.commit.runs import Run
 from kb.mining.job import MineJob, Outcome, read_batch, result_of
 from kb.mining.pending import Backlog, Ledger, blamed_on
 from kb.mining.template import check_template
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.results.reports import MineReport
 from kb.workers import Workers
 from miners.base import Augmenter
@@ -66,7 +66,7 @@ class MinerRun:
                 revision.replace_results(name, document, pace.hold(outcome, replaces=old is not None))
                 changed += 1
             if self.progress:
-                self.progress(f"{name}: {done:,} of {len(documents):,} documents")
+                self.progress(Step(f"{name}: {done:,} of {len(documents):,} documents", done, len(documents)))
             if pace.is_due() and done < len(documents):
                 if not are_pending:
                     marks = read_marks(self.store, name, unsure)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tantivy import DocAddress, Index, Query, Searcher
 
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.search.anchors import incoming
 from kb.search.entries import entries, targets
 from kb.search.record import StoredFields
@@ -54,7 +54,9 @@ def update(index: Index, store: Store, progress: Progress) -> dict[str, Place]:
         for number in gone:
             writer.delete_documents_by_term("key", number)
         for count, batch in enumerate(batches(candidates, _BATCH)):
-            progress(f"indexing: {count * _BATCH:,} of {len(candidates):,} documents")
+            progress(
+                Step(f"indexing: {count * _BATCH:,} of {len(candidates):,} documents", count * _BATCH, len(candidates))
+            )
             anchors = incoming(store, {doc: found.documents[doc] for doc in batch})
             stale = [doc for doc in batch if doc in outdated or indexed[keys[doc]].anchors != key(*anchors[doc])]
             for number in indexed.keys() & {keys[doc] for doc in stale}:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from ingest.urls import site
 from kb.export.tables import Table
 from kb.reading.selected import Selected
-from kb.results.progress import Progress
+from kb.results.progress import Progress, Step
 from kb.search.analysis import word_lists
 from kb.search.survey import Facts, survey
 from kb.stats.kinds import kind_of
@@ -105,7 +105,7 @@ def _failures(selected: Selected) -> list[tuple[str, str, int]]:
 def _read_texts(selected: Selected, progress: Progress) -> _Texts:
     texts, count = _Texts(), len(selected.documents)
     for done, row in enumerate(selected.rows(_TEXTS)):
-        progress(f"counting words: {done:,} of {count:,} documents")
+        progress(Step(f"counting words: {done:,} of {count:,} documents", done, count))
         texts.size += len(row["text"].encode())
         spellings: set[str] = set()
         for words in word_lists(row["text"]):
@@ -124,7 +124,7 @@ def _count_links(selected: Selected, progress: Progress) -> tuple[int, int]:
     for links, row in enumerate(selected.rows(_LINKS), start=1):
         external += site(row["target"]) not in ("", site(row["doc"]))
         if links % _LINKS_BETWEEN_REPORTS == 0:
-            progress(f"counting links: {links:,}")
+            progress(Step(f"counting links: {links:,}", links))
     return links, external
 
 
