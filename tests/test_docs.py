@@ -52,7 +52,7 @@ def test_every_command_and_flag_is_named():
     for name, command in commands(group):
         assert name in reference
         flags = (max(option.opts, key=len) for option in command.params if isinstance(option, click.Option))
-        assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", reference)] == [], name
+        assert [flag for flag in flags if not re.search(rf"{flag}(?![\w-])", MANUAL)] == [], name
 
 
 def test_every_public_name_setting_and_saved_query_is_named():

@@ -1,6 +1,6 @@
 """Crawls Debian's documentation sites for one media type each, beside simpler strategies, wget and Scrapy.
 
-    python benchmarks/crawl --plot docs/reference/crawling.png
+    python benchmarks/crawl --plot docs/crawling.png
 
 It needs Debian's apt-get, nginx and wget, and scrapy and matplotlib from PyPI. Costs are read from nginx's log.
 """

@@ -2,6 +2,8 @@
 
 feedparser 6.0 parses at an eighth of the speed, raises an error on a reference to a surrogate (`&#55357;&#xDE00;`), and
 garbles a whole UTF-8 feed for one stray byte.
+
+A character that XML forbids becomes a space, and a prefix such as `dc:` need not be declared.
 """
 
 import re

@@ -1,4 +1,15 @@
-"""Loads the table of context pairs and a language's word lists."""
+"""Loads the table of context pairs and a language's word lists.
+
+Every key of `languages/CODE.toml` is optional. Words are in lower case, without their last full stop.
+
+titles          abbreviations that never end a sentence: "Mr.", "e.g."
+abbreviations   those that may: "etc.", "Inc."
+before_numbers  words that are abbreviations only before a number: "No. 5"
+starters        common first words of sentences that are not names
+always_capital  starters that also have a capital within a sentence: "I", "Sie"
+ordinal_digits  the most digits in an ordinal that is written with a full stop: "3. Oktober"
+[join], [end]   rows that replace those of `pairs.toml`
+"""
 
 import re
 import tomllib

@@ -1,6 +1,19 @@
 """How a language inflects names and makes adjectives of them, read from `CODE.toml`.
 
-docs/internals/ontology.md has the keys.
+The files are model-written. Lists are separated by "|", and every key is optional.
+
+inflections          rows of changes to a name's end, and the endings that follow any of them: ["a>|ka>c", "e|y"]
+adjectives           each declension's endings, the lemma's first: "ki|ka|kie|kiego"
+derivations          as `inflections`, from a name to its adjective's lemma: [">|a>", "ski"]
+prefixes             changes to a name's start: ">ب|ال>لل"
+article              the article that joins an adjective: "ال"
+short                marks a script with no capitals: a word of at most this many letters is seldom a foreign town
+spellings            the letters that vary between transliterations, and what each counts as: "श>स|ट>त"
+quarters             what comes before a quarter's name: "bairro da"
+kin, like            languages whose names it also uses; one whose whole file it also uses
+[names], [demonyms]  what the gazetteer lacks, by ISO code or COUNTRY/Name: US = "amerykański"
+
+For the gazetteer to hold a further language's own names, add it to `ontology/build/languages.toml` and build again.
 """
 
 import tomllib
