@@ -53,17 +53,20 @@ def variant(number: int, real: Sequence[Capture]) -> tuple[str, bytes]:
     return f"https://{host(number, real)}/page/{number}", head + f" See {links}".encode() + end + tail
 
 
+def record(number: int, url: str, content_type: str, body: bytes) -> bytes:
+    block = f"HTTP/1.1 200 OK\r\nContent-Type: {content_type}\r\n\r\n".encode() + body
+    header = (
+        f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\nWARC-Date: 2026-01-01T00:00:00Z\r\n"
+        f"WARC-Record-ID: <urn:page:{number}>\r\nContent-Type: application/http; msgtype=response\r\n"
+        f"Content-Length: {len(block)}\r\n\r\n"
+    )
+    return gzip.compress(header.encode() + block + b"\r\n\r\n", compresslevel=1, mtime=0)
+
+
 def records(start: int, count: int, real: Sequence[Capture]) -> Iterator[bytes]:
     for number in range(start, start + count):
         url, body = variant(number, real)
-        content_type = real[number % len(real)].headers["content-type"]
-        block = f"HTTP/1.1 200 OK\r\nContent-Type: {content_type}\r\n\r\n".encode() + body
-        header = (
-            f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\nWARC-Date: 2026-01-01T00:00:00Z\r\n"
-            f"WARC-Record-ID: <urn:page:{number}>\r\nContent-Type: application/http; msgtype=response\r\n"
-            f"Content-Length: {len(block)}\r\n\r\n"
-        )
-        yield gzip.compress(header.encode() + block + b"\r\n\r\n", compresslevel=1, mtime=0)
+        yield record(number, url, real[number % len(real)].headers["content-type"], body)
 
 
 def write(path: Path, count: int, shared: Path, start: int = 0, largest: int | None = None) -> Path:
