@@ -1,5 +1,6 @@
 """The public API, one module for each area. Heavy modules are imported inside methods, so that commands start fast."""
 
+from kb.api.correcting import Correcting
 from kb.api.crawling import Crawling
 from kb.api.geography import Geography
 from kb.api.graphs import Graphs
@@ -17,6 +18,7 @@ from kb.api.tabulating import Tabulating
 class KnowledgeBase(
     Ingesting,
     Crawling,
+    Correcting,
     Mining,
     Reading,
     History,

@@ -17,7 +17,7 @@ from kb.results.explanation import Explanation
 @click.option("--format", type=click.Choice(["table", "json"]), default="table", show_default=True)
 @click.pass_obj
 def command(base: KnowledgeBase, url: str, format: str) -> None:
-    """Show the mentions, rejected candidates and ranks behind a document's scope."""
+    """Show the reasons, mentions and ranks behind a document's scope."""
     explanation = base.explain(url)
     if format == "json":
         say(json.dumps(asdict(explanation), indent=2, ensure_ascii=False))
@@ -41,7 +41,11 @@ def _tables(explanation: Explanation) -> list[Table]:
         ("· " * p.depth + p.label, p.kind, p.weight, p.rank, p.share, "scope" if p == explanation.scope else "")
         for p in explanation.ranks
     ]
+    candidates = [(candidate.label, candidate.points) for candidate in explanation.candidates]
+    leading = [Table(f"For and against {c.label}", ("reason", "points"), c.reasons) for c in explanation.candidates[:1]]
     return [
+        Table("Candidates", ("place", "points"), candidates),
+        *leading,
         Table("Mentions", ("at", "text", "place", "confidence", "weight", "why"), mentions),
         Table("Rejected candidates", ("text", "place", "probability", "why not"), list(rivals.values())),
         Table("Rejected names", ("text", "times", "why not"), [(text, n, why) for (text, why), n in rejected.items()]),

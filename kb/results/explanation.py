@@ -38,10 +38,11 @@ class WeighedMention:
     end: int
     text: str
     place: str
+    """Empty for a place that the gazetteer lacks."""
     label: str
     confidence: float
     weight: float
-    """What it adds to its place: nothing, outside the title and the main text."""
+    """What it adds to its place. Where that is nothing, the first of the reasons says why."""
     reasons: tuple[str, ...]
     rivals: tuple[RejectedPlace, ...]
 
@@ -67,6 +68,18 @@ class IncomingLink:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """A country, or a sea or continent, that the document may be about."""
+
+    place: str
+    label: str
+    points: float
+    """The log odds of its being about this place rather than none."""
+    reasons: tuple[tuple[str, float], ...]
+    """Each with the points that it adds, the highest first."""
+
+
+@dataclass(frozen=True)
 class Explanation:
     """Why a document has its scope, or has none."""
 
@@ -80,3 +93,7 @@ class Explanation:
     mentions: tuple[WeighedMention, ...]
     rejected: tuple[RejectedName, ...]
     links: tuple[IncomingLink, ...]
+    basis: str | None
+    """What decided: "correction", "position", "text", "links" or "clues"."""
+    candidates: tuple[Candidate, ...]
+    """The likeliest first."""

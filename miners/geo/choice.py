@@ -1,127 +1,118 @@
-"""From ranks to a scope: which place, at which level, and how surely."""
+"""From ranks to a scope: whether there is one, in which country, at which level, and how surely."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
 
-from miners.geo.evidence import Basis
-from miners.geo.graph import Places, lineage, pagerank
-from miners.geo.references import Mention, Weights, added
+from miners.geo.countries import Pointers, candidates
+from miners.geo.facts import PageFacts
+from miners.geo.graph import Places, Ranking, country_of, lineage, rank
+from miners.geo.levels import levels
+from miners.geo.model import Features, Model, score, softmax
+from miners.geo.references import Weights, added, weigh
 from ontology.values import IRI
 
-LEAST_SHARE = 0.15
-LEAST_FOCUS = 0.6
-"""The share of the rank, and the weight of references, below which the leading country is only one among many."""
-NOT_A_COUNTRY = 0.4
-"""Against a country, a sea or an area such as the Middle East counts this much."""
-FIRST_NAMED = 1.35
-"""The country of the first mention counts this much, since a story opens with its subject."""
-SHARE_OF_CONTINENT = 0.25
-SHARE_OF_WHOLE = 0.42
-MARGIN = 1.25
-"""A part stands out when it holds this share of the whole, and this many times as much as the next part."""
-WHOLE = 0.7
-"""How much a reference to the whole speaks against a part. Not fully: a page about Porto names Portugal too."""
-AGAINST_WHOLE = 0.6
-"""A part also needs references of its own, weighing this much against those to the whole. Its rank alone would not do:
-a story on Russia that names Moscow once would have Moscow inherit it."""
 RUNNERS_UP = 3
-UNNAMED = 0.7
-"""Stands in for the surest mention, where the scope comes from links."""
-DISSENT = 0.25
-DOUBT = 0.25
-"""What rank that lies elsewhere takes from the confidence, and the weight of references that gives half of it."""
+SUREST = 0.99
+"""Only a correction has a confidence of 1."""
+
+
+class Basis(Enum):
+    """What decides a scope, in order of precedence."""
+
+    CORRECTION = "a correction"
+    POSITION = "the position that the photograph records"
+    TEXT = "the places that it names"
+    LINKS = "the pages that link to it"
+    CLUES = "clues to the country, such as a currency or the site's domain"
 
 
 @dataclass(frozen=True)
-class Ranking:
-    """A document's places and their ancestors, ranked."""
+class Choice:
+    """A scope or the lack of one, with the figures behind it."""
 
-    basis: Basis | None
-    """None where the references are too slight for a scope."""
-    mentions: Sequence[Mention]
-    """Those that count, of the source that decides."""
-    weights: Weights
-    places: Places
-
-    @cached_property
-    def ranks(self) -> Weights:
-        return pagerank(self.weights, self.places)
-
-    @cached_property
-    def shares(self) -> Weights:
-        """Each place's rank together with that of all within it."""
-        return added((above, rank) for place, rank in self.ranks.items() for above in lineage(place, self.places))
-
-    def weight_within(self, place: IRI) -> float:
-        return self.shares[place] * sum(self.weights.values())
+    ranking: Ranking
+    basis: Basis | None = None
+    scope: IRI | None = None
+    confidence: float = 0.0
+    features: Mapping[IRI, Features] = field(default_factory=dict)
+    chances: Weights = field(default_factory=dict)
+    """For each country, by its `features`, the chance that the page is about it. The rest is that of no place."""
 
 
-def descend(ranking: Ranking) -> IRI | None:
-    """From the country that holds the most rank, down into a part for as long as one stands out."""
-    scope = _widest(ranking)
-    if ranking.shares[scope] < LEAST_SHARE or ranking.weight_within(scope) < LEAST_FOCUS:
-        return None
-    while ranking.places[scope].kind != "Continent" and (part := _outstanding_part(ranking, scope)):
-        scope = part
-    return scope
+Method = Callable[[Ranking, IRI, Features, Model], IRI]
+"""Finds the scope, given the leading country and its features."""
 
 
-def _widest(ranking: Ranking) -> IRI:
-    """The leading country, or sea or the like; or its continent, if it holds little of the continent's rank."""
-    places, shares = ranking.places, ranking.shares
-    first = lineage(ranking.mentions[0].place, places) if ranking.mentions else []
-
-    def strength(place: IRI) -> float:
-        if places[place].kind != "Country":
-            return shares[place] * NOT_A_COUNTRY
-        return shares[place] * (FIRST_NAMED if place in first else 1)
-
-    continents = {place for place, node in places.items() if node.kind == "Continent"}
-    widest = [place for place, node in places.items() if node.parent in (None, *continents) and place not in continents]
-    best = max(widest or places, key=strength)
-    continent = places[best].parent
-    return continent if continent and shares[best] < SHARE_OF_CONTINENT * shares[continent] else best
+def descend(ranking: Ranking, country: IRI, features: Features, model: Model) -> IRI:
+    """The likeliest of the country and the places within it."""
+    found = levels(country, ranking, features, model.margin)
+    return max(found, key=lambda place: score(model.level, found[place]))
 
 
-def _outstanding_part(ranking: Ranking, whole: IRI) -> IRI | None:
-    above = lineage(whole, ranking.places)  # a user's places may be each other's parts
-    parts = [place for place, node in ranking.places.items() if node.parent == whole and place not in above]
-    first, second, *_ = *sorted((ranking.shares[part] for part in parts), reverse=True), 0.0, 0.0
-    named_itself = ranking.weights.get(whole, 0) / sum(ranking.weights.values())
-    contested = sum(ranking.shares[part] for part in parts) + WHOLE * named_itself
-    if not parts or first < SHARE_OF_WHOLE * contested or first < MARGIN * second:
-        return None
-    part = max(parts, key=ranking.shares.__getitem__)
-    named = sum(weight for place, weight in ranking.weights.items() if part in lineage(place, ranking.places))
-    return part if named >= AGAINST_WHOLE * ranking.weights.get(whole, 0) else None
-
-
-def top_ranked(ranking: Ranking) -> IRI | None:
+def top_ranked(ranking: Ranking, country: IRI, features: Features, model: Model) -> IRI:
     """The paper's plain rule."""
-    return max(ranking.ranks, key=ranking.ranks.__getitem__, default=None)
+    return max(ranking.ranks, key=ranking.ranks.__getitem__, default=country)
 
 
-def most_frequent(ranking: Ranking) -> IRI | None:
+def most_frequent(ranking: Ranking, country: IRI, features: Features, model: Model) -> IRI:
     """The place with the most mentions that count, and of several the first."""
-    counts = Counter(mention.place for mention in ranking.mentions)
-    return max(counts, key=counts.__getitem__, default=top_ranked(ranking))
+    counts = Counter(reference.mention.place for reference in ranking.references)
+    return max(counts, key=counts.__getitem__, default=top_ranked(ranking, country, features, model))
 
 
-METHODS: dict[str, Callable[[Ranking], IRI | None]] = {"descent": descend, "top": top_ranked, "frequent": most_frequent}
+METHODS: dict[str, Method] = {"descent": descend, "top": top_ranked, "frequent": most_frequent}
 
 
-def runners_up(ranking: Ranking, scope: IRI) -> list[IRI]:
+def rank_mentions(page: PageFacts, places: Places, model: Model) -> Ranking:
+    references = list(weigh(page, model))
+    return rank(added((one.mention.place, one.weight) for one in references), places, model, references)
+
+
+def by_page(page: PageFacts, pointers: Pointers, places: Places, model: Model, method: Method = descend) -> Choice:
+    """The scope that a page has by itself."""
+    ranking = rank_mentions(page, places, model)
+    return decide(page, ranking, candidates(page, pointers, ranking, places), model, method)
+
+
+def decide(page: PageFacts, ranking: Ranking, features: Mapping[IRI, Features], model: Model, method: Method) -> Choice:
+    """The likeliest country's scope, if the page is likely enough to be about a place."""
+    *of_countries, of_none = softmax([*(score(model.country, of) for of in features.values()), 0])
+    chances = dict(zip(features, of_countries, strict=True))
+    if not chances or 1 - of_none < threshold(page, model):
+        return Choice(ranking, features=features, chances=chances)
+    country = max(chances, key=chances.__getitem__)
+    scope = method(ranking, country, features[country], model)
+    basis, country = (
+        (Basis.TEXT, country_of(scope, ranking.places)) if scope in ranking.places else (Basis.CLUES, scope)
+    )
+    return Choice(
+        ranking, basis, scope, min(SUREST, round(model.calibrated(chances.get(country, 0)), 2)), features, chances
+    )
+
+
+def threshold(page: PageFacts, model: Model) -> float:
+    return model.text_threshold if page.is_plain_text else model.page_threshold
+
+
+def by_links(votes: Weights, places: Places, model: Model, method: Method = descend) -> Choice:
+    """The scope that links give, if most of their weight lies in one country."""
+    ranking = rank(votes, places, model)
+    countries = added((country_of(place, places), weight) for place, weight in votes.items())
+    country, total = max(countries, key=countries.__getitem__), sum(votes.values())
+    if countries[country] <= total / 2:
+        return Choice(ranking)
+    # The page, which names no place of its own, counts as one vote against.
+    confidence = min(SUREST, round(countries[country] / (total + 1), 2))
+    return Choice(ranking, Basis.LINKS, method(ranking, country, {}, model), confidence)
+
+
+def runners_up(choice: Choice) -> list[IRI]:
     """The other places referred to that rank highest, without those that only say where the scope lies."""
-    others = ranking.weights.keys() - set(lineage(scope, ranking.places))
+    ranking = choice.ranking
+    if not choice.scope:
+        return []
+    above = lineage(choice.scope, ranking.places) if choice.scope in ranking.places else []
+    others = ranking.weights.keys() - set(above)
     return sorted(others, key=lambda place: (-round(ranking.shares[place], 6), place))[:RUNNERS_UP]
-
-
-def confidence(ranking: Ranking, scope: IRI) -> float:
-    """Grows with the surest mention within the scope, with the rank that agrees with it, and with the evidence."""
-    within = [m.confidence for m in ranking.mentions if scope in lineage(m.place, ranking.places)]
-    agreeing = ranking.shares[scope] + sum(ranking.ranks[above] for above in lineage(scope, ranking.places)[1:])
-    evidence = agreeing * sum(ranking.weights.values())
-    surest = max(within, default=UNNAMED)
-    return round(surest * (1 - DISSENT * (1 - agreeing)) * evidence / (evidence + DOUBT), 2)

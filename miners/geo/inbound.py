@@ -9,7 +9,9 @@ from typing import Self
 
 from ingest.urls import site
 from miners.base import Reader
-from miners.geo.references import Page, Weights, added, is_about_a_place, scaled, totals, weigh
+from miners.geo.choice import Basis, Choice
+from miners.geo.facts import PageFacts
+from miners.geo.references import Weights, added, scaled
 from miners.nepotism.tallies import Tally
 from miners.nepotism.verdicts import judge
 from miners.shared.documents import stored
@@ -21,11 +23,8 @@ MAX_HOPS = 3
 SITES = 20
 PAGES_OF_A_SITE = 5
 """Of the pages that link to one page, so many are read: a fixed sample, by the hashes of their names."""
-ANCHOR = 4.0
-LINK = 2.0
-RELAYED = 1.5
-"""The weight of a link whose text names a place, of one that passes on its page's own references, and of one from a
-page that has its references from links itself."""
+SHORT_TEXT = 1000
+"""A page that has more characters of main text, and no scope by them, is not placed by one site's bare links."""
 
 _SOURCES = rq(__file__, "linking_pages")
 _NOT_RELAYING = 'SELECT ?doc { VALUES ?doc {} GRAPH graph:geo { ?doc kb:scopeBasis "text" } }'
@@ -36,18 +35,27 @@ class Offer:
     """What a page has for its links to pass on."""
 
     weights: Weights
-    """Empty if its text is about no place."""
+    """Its own scope with its confidence, if its text or a correction gives it one."""
     names: tuple[tuple[str, IRI, float], ...]
     """The names that it mentions, and so that its anchor texts may hold, each with its place and confidence."""
+    relays: bool
+    """Whether it passes on what it receives, for want of a scope of its own."""
+    length: int
 
     @classmethod
-    def of(cls, page: Page) -> Self:
-        weights = totals(weigh(page))
+    def of(cls, page: PageFacts, choice: Choice) -> Self:
         names = {page.text[m.start : m.end]: (m.place, m.confidence) for m in page.mentions}
         return cls(
-            scaled(weights, LINK) if is_about_a_place(weights) else {},
+            {choice.scope: choice.confidence} if choice.scope and is_settled(choice) else {},
             tuple((name, *meaning) for name, meaning in names.items()),
+            not is_settled(choice),
+            page.length,
         )
+
+
+def is_settled(choice: Choice) -> bool:
+    """Whether a page needs nothing from links."""
+    return choice.basis in (Basis.CORRECTION, Basis.POSITION, Basis.TEXT)
 
 
 OfferReader = Callable[[Reader, Collection[IRI]], Mapping[IRI, Offer]]
@@ -60,6 +68,9 @@ class Passed:
     source: IRI
     anchor_text: str
     weights: Weights
+    """One vote at most, in all."""
+    is_named: bool
+    """Whether the anchor text names the places."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,12 @@ class Inbound:
     @property
     def weights(self) -> Weights:
         return added(item for link in self.links for item in link.weights.items())
+
+    def votes(self, length: int) -> Weights:
+        """The weights, if they are enough to place a page whose main text is so long."""
+        sites = {site(link.source) for link in self.links}
+        is_enough = length <= SHORT_TEXT or len(sites) > 1 or any(link.is_named for link in self.links)
+        return self.weights if is_enough else {}
 
 
 def passed_on(
@@ -99,15 +116,16 @@ def passed_on(
         elif verdict.tally:
             tallies[verdict.link.destination].add(verdict.tally)
     offers = read_offers(store, {source for source, _ in anchors})
-    relayed = passed_on(store, [source for source, offer in offers.items() if not offer.weights], hops - 1, read_offers)
+    relayed = passed_on(store, [source for source, offer in offers.items() if offer.relays], hops - 1, read_offers)
     ways_back = routes_to(store, {source for source, _ in pairs})
 
     def passed_to(page: IRI) -> Iterator[Passed]:
         for source in samples[page]:
             if texts := sorted(anchors.get((source, page), ())):
                 text, named = _anchor_places(texts, offers[source])
-                if weights := named or offers[source].weights or _relay(relayed.get(source, Inbound())):
-                    yield Passed(source, text, weights)
+                received = relayed.get(source, Inbound()).votes(offers[source].length)
+                if weights := named or offers[source].weights or _relay(received):
+                    yield Passed(source, text, weights, bool(named))
 
     def resting(page: IRI) -> Iterator[IRI]:
         yield from (url for route in ways_in[page] for url in route)
@@ -140,9 +158,14 @@ def _targets(store: Reader, ways_in: Mapping[IRI, list[tuple[IRI, ...]]]) -> dic
     targets: dict[IRI, dict[IRI, list[IRI]]] = {}
     for row in store.select(_SOURCES, url=leads_to):
         source, page = row["source"], leads_to[row["url"]]
-        if source != page and not same_site(source, page):
+        if source != page and not same_site(source, page) and not _are_files(source, page):
             targets.setdefault(page, {}).setdefault(source, []).append(row["url"])
     return targets
+
+
+def _are_files(*urls: str) -> bool:
+    """Local files that link to each other were saved together, and so count as one site."""
+    return all(url.startswith("file:") for url in urls)
 
 
 def _sample(sources: Iterable[IRI]) -> list[IRI]:
@@ -161,9 +184,11 @@ def _anchor_places(texts: list[str], source: Offer) -> tuple[str, Weights]:
             if name in text and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)
         ]
         if found:
-            return text, scaled(added(found), ANCHOR * max(confidence for _, confidence in found))
+            return text, scaled(added(found), max(confidence for _, confidence in found))
     return texts[0], {}
 
 
-def _relay(received: Inbound) -> Weights:
-    return scaled(received.weights, RELAYED) if is_about_a_place(received.weights) else {}
+def _relay(votes: Weights) -> Weights:
+    """As much as the confidence that these votes give."""
+    total = sum(votes.values())
+    return scaled(votes, total / (total + 1))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from miners.base import Miner, Reader
+from miners.places.corrections import corrected, read_not_places, withheld
 from miners.places.finding import find
 from miners.places.findings import Findings
 from miners.places.hints import Hints
@@ -27,6 +28,7 @@ class Places(Miner):
     reads: ClassVar = {"text": rq(__file__, "text"), "declared_places": rq(__file__, "declared_places")}
     writes = rq(__file__, "writes")
     _user: UserPlaces | None = None
+    _not_places: frozenset[str] = frozenset()
 
     def fingerprint(self, store: Reader) -> str:
         user = read_user_places(store)
@@ -34,15 +36,18 @@ class Places(Miner):
 
     def prepare(self, store: Reader) -> None:
         self._user = read_user_places(store)
+        self._not_places = read_not_places(store)
 
     def findings(self, document: IRI, evidence: Mapping[str, list[Row]]) -> Findings:
         hints = Hints(document, tuple(row["place"] for row in evidence["declared_places"]))
         for row in evidence["text"]:
-            return find(row["text"], row.get("language"), hints, self._user)
+            return corrected(find(row["text"], row.get("language"), hints, self._user), self._not_places)
         return Findings((), ())
 
     def mine(self, document: IRI, evidence: Mapping[str, list[Row]]) -> Iterator[Row]:
-        for mention in self.findings(document, evidence).mentions:
+        findings = self.findings(document, evidence)
+        yield from ({"doc": document, "withheld": words} for words in withheld(findings))
+        for mention in findings.mentions:
             row = {
                 "class": IRI(KB + ("DemonymMention" if mention.is_demonym else "PlaceMention")),
                 "start": mention.start,

@@ -6,26 +6,25 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from miners.geo.references import Mention, Page
+from miners.geo.facts import Mention, PageFacts
 from ontology.gazetteer import shipped
 from ontology.values import IRI
 
 FOLDER = Path(__file__).parent
-CONFIDENCE = 0.3
 CHARACTERS_READ = 1500
-"""Of the main text. A clue further down would weigh too little to matter."""
+"""Of the main text."""
 
 _LANGUAGES = frozenset(path.stem for path in FOLDER.glob("*.toml"))
 
 
-def find_clues(page: Page) -> tuple[Mention, ...]:
-    """The clues in the title and at the start of the main text, as doubtful mentions of their countries."""
-    language = page.language.partition("-")[0]
+def find_clues(page: PageFacts) -> tuple[Mention, ...]:
+    """The clues in the title and at the start of the main text, as mentions of their countries with no confidence."""
+    language = page.primary_language
     pattern, meanings = _clues(language if language in _LANGUAGES else "common")
-    start = page.markup.main[0][0] if page.markup.main else 0
+    start = page.main[0][0]
     spans = (*page.markup.title, (start, start + CHARACTERS_READ))
     found = {match.span(): meanings[match[0]] for span in spans for match in pattern.finditer(page.text, *span)}
-    return tuple(Mention(*span, country, CONFIDENCE, clue=kind) for span, (country, kind) in sorted(found.items()))
+    return tuple(Mention(*span, country, 0, clue=kind) for span, (country, kind) in sorted(found.items()))
 
 
 @cache

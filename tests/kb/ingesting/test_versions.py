@@ -299,7 +299,7 @@ def test_versions_are_mined_but_not_ranked_or_counted_as_copies_and_go_with_thei
     base.mine(workers=1)
     graphs = base.query("SELECT DISTINCT ?graph { ?version a kb:Version GRAPH ?graph { ?version ?p ?o } }")
     names = {row["graph"].rpartition(":")[2] for row in graphs}
-    assert names >= {"language", "places"}
+    assert names >= {"language", "places", "geo"}
     assert not names & {"rank", "nepotism", "duplicates", "fingerprints"}
     assert not base.check()
     assert base.remove(SITE) == 1

@@ -5,11 +5,13 @@ import pytest
 import kb
 
 PORTO, PLAIN, NOWHERE = "https://news.test/porto", "https://bakery.test/", "https://nowhere.test/"
+NAMESAKES = "https://namesakes.test/"
 BREAD = "<html lang=en><p>We bake bread every morning, and we sell it until there is none left."
 PAGES = {
     PORTO: f"""<html lang=en><title>A new bridge for Porto</title><nav><a href=/1>Madrid</a> <a href=/2>Sport</a></nav>
         <article><p>The city of Porto, in Portugal, has a new bridge, which is longer than the one in Paris.
         Mr. George Washington, who built it, said that he was very pleased with <a href="{PLAIN}">the lunch</a>.""",
+    NAMESAKES: "<html lang=en><p>She grew up in Michigan, then moved from Paris, Texas to Paris, France for her work.",
     PLAIN: BREAD,
     NOWHERE: BREAD,
 }
@@ -45,7 +47,7 @@ def test_an_explanation_agrees_with_the_store(base):
 def test_it_shows_what_was_weighed_and_what_was_rejected(base):
     why = base.explain(PORTO)
     mentions = {mention.text: mention for mention in why.mentions}
-    assert mentions["Madrid"].weight == 0 < mentions["Paris"].weight
+    assert mentions["Porto"].weight > mentions["Paris"].weight > 0
     assert mentions["Paris"].place not in {rival.place for rival in mentions["Paris"].rivals} != set()
     assert any("Washington" in name.text and name.reason for name in why.rejected)
 
@@ -67,3 +69,21 @@ def test_the_command_prints_tables_or_json(cli):
 def test_an_unknown_url_is_named(base):
     with pytest.raises(kb.Error, match=r"no document at https://other\.test/"):
         base.explain("https://other.test/")
+
+
+def test_it_says_why_a_mention_weighs_nothing_and_what_spoke_for_the_country(base):
+    why = base.explain(PORTO)
+    assert all(mention.reasons[0].startswith("it weighs nothing") for mention in why.mentions if not mention.weight)
+    leading = why.candidates[0]
+    assert leading.label == "Portugal"
+    assert "it is in the headline" in dict(leading.reasons)
+    assert sum(points for _, points in leading.reasons) == pytest.approx(leading.points, abs=0.5)
+
+
+def test_no_place_is_both_taken_and_rejected(base):
+    mentions = base.explain(NAMESAKES).mentions
+    rivals = [rival for mention in mentions for rival in mention.rivals]
+    assert {mention.label for mention in mentions} >= {"Michigan, United States", "Paris, Texas, United States"}
+    assert rivals
+    assert {rival.place for rival in rivals}.isdisjoint(mention.place for mention in mentions)
+    assert {rival.label for rival in rivals}.isdisjoint(mention.label for mention in mentions)

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PIL import ExifTags, Image
 
 PLAIN = "We bake bread every morning, and we sell it until there is none left for anyone who comes late."
 LISBON = "The mayor of Lisbon said on Monday that Lisbon will build more homes for the people who work there."
@@ -41,7 +42,7 @@ PAGES = [
     page("third", ""),
     page("paid", ""),
     page("anchored", ""),
-    page("clues", "The NHS will get more money, Downing Street said. The NHS welcomed it."),
+    page("clues", "The NHS will get more money, the government said on Monday. Downing Street told the NHS."),
 ]
 
 
@@ -102,3 +103,40 @@ def test_a_scope_from_links_goes_with_the_links(web, tmp_path):
     base.remove(url("lisbon"))
     assert base.mine("geo", workers=1)[-1].changed == 4
     assert {name for name, scope in scopes(base).items() if scope} == {"porto", "towns", "hamburg", "clues"}
+
+
+def test_one_site_s_bare_link_does_not_place_a_long_page_but_two_sites_do(base, add):
+    long = " ".join([PLAIN] * 12)
+    sources = [page("one", LISBON, link("once"), link("twice")), page("two", LISBON, link("twice"))]
+    add(*sources, page("once", long), page("twice", long))
+    base.mine("geo", workers=1)
+    assert scopes(base) == {"one": "Lisbon", "two": "Lisbon", "once": None, "twice": "Lisbon"}
+    assert "too few" in base.explain(url("once")).summary
+
+
+def test_local_files_are_one_site(base, tmp_path):
+    (tmp_path / "site" / "news").mkdir(parents=True)
+    (tmp_path / "site" / "index.html").write_text(page("", "")["html"])
+    (tmp_path / "site" / "news" / "a.html").write_text(page("", LISBON, '<a href="../index.html">Home</a>')["html"])
+    base.ingest(tmp_path / "site", workers=1)
+    base.mine("geo", workers=1)
+    assert {row["doc"].rpartition("/")[2]: row.get("name") for row in base.query("scopes")} == {
+        "index.html": None,
+        "a.html": "Lisbon",
+    }
+
+
+def test_a_photograph_is_about_where_it_was_taken(base, tmp_path):
+    for name, north, west in (("town", 40.2056, 8.4195), ("offshore", 40.0, 9.6), ("ocean", 40.0, 45.0)):
+        exif = Image.Exif()
+        exif[ExifTags.IFD.GPSInfo] = {1: "N", 2: (north, 0, 0), 3: "W", 4: (west, 0, 0)}
+        Image.new("RGB", (64, 64)).save(tmp_path / f"{name}.jpg", exif=exif)
+    base.ingest(*tmp_path.glob("*.jpg"), workers=1)
+    base.mine("geo", workers=1)
+    found = {row["doc"].rpartition("/")[2]: (row.get("name"), row.get("basis")) for row in base.query("scopes")}
+    assert found == {
+        "town.jpg": ("Coimbra", "position"),
+        "offshore.jpg": ("Portugal", "position"),
+        "ocean.jpg": (None, None),
+    }
+    assert "position" in base.explain(str(tmp_path / "town.jpg")).summary
