@@ -1,6 +1,6 @@
-"""The miner places: its accuracy on the held-out half of each shared set, its calibration, and its speed.
+"""The miner places and its tagger of names: their accuracy on the shared sets, their calibration, and their speed.
 
-python benchmarks/places.py [accuracy] [calibration] [speed] [--shared ../shared]
+python benchmarks/places.py [toponyms] [names] [calibration] [speed] [--shared ../shared]
 """
 
 import argparse
@@ -16,7 +16,9 @@ from pathlib import Path
 from statistics import mean
 
 import kb
-from miners.places import Hints, find
+from ingest.markup import Markup
+from miners.names.training import corpora
+from miners.places import Hints, Layout, find
 from miners.places.findings import Mention
 from ontology.gazetteer import shipped
 from ontology.place import distance_km
@@ -26,22 +28,44 @@ ENTITIES = ("ner-pt-harem", "ner-es-conll2002", "ner-de-germeval", "ner-en-ewt")
 BOUNDS = (0.5, 0.65, 0.8, 0.9)
 NEAR_KM = 161
 _PAGES = """SELECT * {
-    GRAPH graph:parser { ?doc kb:text ?text } OPTIONAL { GRAPH graph:language { ?doc dcterms:language ?language } } }"""
+    GRAPH graph:parser { ?doc kb:text ?text ; kb:markup ?markup }
+    OPTIONAL { GRAPH graph:language { ?doc dcterms:language ?language } } }"""
+
+
+def read(path: Path) -> list[bytes]:
+    with gzip.open(path) as lines:
+        return list(lines)
 
 
 def held_out(shared: Path, name: str) -> list[bytes]:
     """Every second document. The rules are tuned on the first, the third and so on."""
-    with gzip.open(shared / f"data/geo/{name}.jsonl.gz") as lines:
-        return list(lines)[1::2]
+    return read(shared / f"data/geo/{name}.jsonl.gz")[1::2]
 
 
-def accuracy(shared: Path) -> None:
+def score(shared: Path, task: str, name: str, lines: list[bytes], *flags: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        for name in (*TOPONYMS, *ENTITIES):
-            half = Path(scratch, f"{name}.jsonl")
-            half.write_bytes(b"".join(held_out(shared, name)))
-            task = ["toponyms" if name in TOPONYMS else "entities", half, *(["--demonyms"] if "lgl" in name else [])]
-            subprocess.run([sys.executable, shared / "tools/score.py", *task], check=True)
+        path = Path(scratch, f"{name}.jsonl")
+        path.write_bytes(b"".join(lines))
+        subprocess.run([sys.executable, shared / "tools/score.py", task, path, *flags], check=True)
+
+
+def toponyms(shared: Path) -> None:
+    for name in TOPONYMS:
+        score(shared, "toponyms", name, held_out(shared, name), *(["--demonyms"] if "lgl" in name else []))
+
+
+def names(shared: Path) -> None:
+    """On the sets that the tagger never saw, and on the part of each of its own sets that it was not fitted on."""
+    for name in ENTITIES:
+        score(shared, "entities", name, read(shared / f"data/geo/{name}.jsonl.gz"))
+    for corpus in corpora.read(shared / "data/ner"):
+        first, *others = sorted(shared.glob(f"data/ner/{corpus.name}-*.jsonl.gz"))
+        lines = read(first)
+        if not others:  # the set has one split, of which the training kept a part back
+            kept = "\n".join(["", *(passage.text for passage in corpus.scored), ""])
+            lines = [line for line in lines if f"\n{json.loads(line)['text']}\n" in kept]
+        if lines:
+            score(shared, "entities", corpus.name, lines)
 
 
 def is_right(mention: Mention, span: dict | None) -> bool:
@@ -79,12 +103,15 @@ def speed(shared: Path) -> None:
         base.mine("language")
         pages = list(base.query(_PAGES))
     start = time.process_time()
-    count = sum(len(find(page["text"], page.get("language"), Hints(page["doc"])).mentions) for page in pages)
+    count = 0
+    for page in pages:
+        layout = Layout.of(Markup.decode(page["markup"]))
+        count += len(find(page["text"], page.get("language"), Hints(page["doc"]), layout=layout).mentions)
     print(f"{1000 * (time.process_time() - start) / len(pages):.1f} ms of CPU a page, {count} mentions")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, calibration, accuracy)}
+    parts = {part.__name__: part for part in (speed, calibration, toponyms, names)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts), metavar="|".join(parts))
     parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")

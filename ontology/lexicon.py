@@ -28,8 +28,8 @@ class Lexicon:
     """One language's words. A language that has no list of its own gets the English one, for its names."""
 
     def __init__(self, language: str) -> None:
-        path = DATA / f"words-{language}.marisa"
-        self._words = marisa_trie.RecordTrie(RECORD).mmap(str(path if path.exists() else DATA / "words-en.marisa"))
+        path = DATA / f"words-{language if has_list(language) else 'en'}.marisa"
+        self._words = marisa_trie.RecordTrie(RECORD).mmap(str(path))
         self.word = lru_cache(maxsize=1 << 16)(self._word)
         """The entry for a word, in whatever case it is written."""
 
@@ -37,6 +37,11 @@ class Lexicon:
         for roles, frequency in self._words.get(unicodedata.normalize("NFC", text.lower().replace("\xad", "")), ()):
             return Word(bool(roles & 1), bool(roles & 2), bool(roles & 4), bool(roles & 8), frequency / 10)
         return Word()
+
+
+@cache
+def has_list(language: str) -> bool:
+    return (DATA / f"words-{language}.marisa").exists()
 
 
 @cache

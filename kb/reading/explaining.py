@@ -48,7 +48,7 @@ def explain(store: Store, url: str) -> Explanation:
     summary = _summary(choice, evidence, scope or None)
     if choice.scope != next((row["place"] for row in store.select(_SCOPE, doc=[document])), None):
         summary += " The stored scope is older than a change to the store: run `kb mine --miner geo`."
-    findings = places.explain(store, document)
+    findings = places.explain(store, document, registered_miners(store)[places.Places.name].settings)
     mentions = (*_mentions(evidence, choice, findings, label), *_clues(evidence, label))
     return Explanation(
         url=str(document),

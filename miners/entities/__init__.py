@@ -1,4 +1,4 @@
-"""Organisations, people, times and values, by rules for English, Portuguese, Spanish and German."""
+"""Organisations and people, from the tagger, and times and values, by the rules of each language."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -10,88 +10,93 @@ from operator import itemgetter
 from typing import ClassVar
 
 from ingest.markup import Markup, Span
-from miners.base import Miner, Reader
+from miners.base import Miner
 from miners.entities.entity import Entity, PlaceName
 from miners.entities.excerpts import LONGEST, excerpts
 from miners.entities.language_rules import FOLDER, LANGUAGES
-from ontology import lexicon
+from miners.entities.names import SEATS, named_entities
+from miners.names import tags
+from miners.places import Layout, find
+from miners.shared.documents import FRAGMENTS
 from ontology.errors import Error
 from ontology.namespaces import KB
 from ontology.rq import rq
 from ontology.values import IRI, Row, node
 
 
-def find_entities(
-    text: str, language: str, places: Sequence[PlaceName], issued: date | None, limit: int
-) -> list[Entity]:
-    """The entities of a text in one of `LANGUAGES`, given its places in order."""
-    from miners.entities.names import find_names
-    from miners.entities.quantities import find_quantities
-
-    quantities = find_quantities(text, language, issued, limit)
-    spans = sorted((quantity.start, quantity.end) for quantity in quantities)
-    return [name for name in find_names(text, language, places) if not _is_in_quantity(name, spans)] + quantities
-
-
-def _is_in_quantity(name: Entity, spans: Sequence[Span]) -> bool:
-    """Whether a name opens a quantity or lies within one: the April of "2 April" is no person."""
-    index = bisect_right(spans, name.start, key=itemgetter(0)) - 1
-    return index >= 0 and (name.start == spans[index][0] or name.end <= spans[index][1])
-
-
 class Entities(Miner):
     """Finds organisations, people, dates and times, numbers, money and percentages."""
 
     name = "entities"
-    version = "2"
+    version = "3"
     needs = ("language", "places")
     defaults: ClassVar[Mapping[str, int | bool]] = {"main_only": True, "limit": 50_000}
-    data_files = tuple(FOLDER.glob("*.toml"))
-    reads: ClassVar = {name: rq(__file__, name) for name in ("text", "places", "fragments")}
+    data_files = (*FOLDER.glob("*.toml"), SEATS)
+    reads: ClassVar = {"text": rq(__file__, "text"), "places": rq(__file__, "places"), "fragments": FRAGMENTS}
     writes = rq(__file__, "writes")
 
     def check_settings(self) -> None:
         if self.settings["limit"] < 1:
             raise Error(f"the limit of the miner entities must be at least 1, not {self.settings['limit']}")
 
-    def fingerprint(self, store: Reader) -> str:
-        return lexicon.fingerprint()
-
     def mine(self, document: IRI, evidence: Mapping[str, list[Row]]) -> Iterator[Row]:
         if not evidence["text"]:
             return
         page, limit = evidence["text"][0], self.settings["limit"]
-        text = page["text"]
-        main = Markup.decode(page.get("markup", "")).main if self.settings["main_only"] else ()
+        text, language = page["text"], page.get("language", "")
+        markup = Markup.decode(page.get("markup", ""))
         fragments = [(row["start"], row["end"], row["tag"]) for row in evidence["fragments"]]
-        all_places = [PlaceName(row["start"], row["end"], row.get("place")) for row in evidence["places"]]
-        issued = None
-        with suppress(ValueError):  # there is none, or its year lies outside Python's calendar
-            issued = date.fromisoformat(page.get("issued", "")[:10])
+        main, tagged = markup.main, tuple(tags.decode(page.get("names", "")))
+        if main and not self.settings["main_only"]:  # the miner places may have read the main content alone
+            main, tagged = (), find(text, language, layout=Layout(frozenset(markup.ends), fragments)).names
+        quantities = list(_quantities(page, main, fragments, limit + 1))
+        spans = sorted((quantity.start, quantity.end) for quantity in quantities)
+        places = sorted(PlaceName(row["start"], row["end"], row.get("place")) for row in evidence["places"])
+        names = [
+            name for name in tagged if (not main or _opens_within(name, main)) and not _is_in_quantity(name, spans)
+        ]
         counts: Counter[str] = Counter()
-        for language, excerpt in excerpts(text, main, page["language"], fragments).items():
-            if language not in LANGUAGES:
-                continue
-            places = [
-                replace(place, start=start, end=start + place.end - place.start)
-                for place in sorted(all_places, key=lambda place: place.start)
-                if (start := excerpt.inner(place.start)) is not None
-            ]
-            for entity in find_entities(excerpt.text, language, places, issued, limit + 1):
-                counts[entity.kind] += 1
-                if counts[entity.kind] <= limit:
-                    yield _row(document, entity, excerpt.outer(entity.start), excerpt.text[entity.start : entity.end])
+        for entity in (*named_entities(text, language.partition("-")[0], names, places), *quantities):
+            counts[entity.kind] += 1
+            if counts[entity.kind] <= limit:
+                yield _row(document, entity, text[entity.start : entity.end])
         length = sum(end - start for start, end in main) or len(text)
         if length > LONGEST or max(counts.values(), default=0) > limit:
             yield {"truncated": True}
 
 
-def _row(document: IRI, entity: Entity, start: int, anchor: str) -> Row:
+def _quantities(
+    page: Row, main: Sequence[Span], fragments: Sequence[tuple[int, int, str]], limit: int
+) -> Iterator[Entity]:
+    """The times and values of the parts that are in one of `LANGUAGES`."""
+    from miners.entities.quantities import find_quantities
+
+    issued = None
+    with suppress(ValueError):  # there is none, or its year lies outside Python's calendar
+        issued = date.fromisoformat(page.get("issued", "")[:10])
+    for language, excerpt in excerpts(page["text"], main, page.get("language", ""), fragments).items():
+        for found in find_quantities(excerpt.text, language, issued, limit) if language in LANGUAGES else ():
+            start = excerpt.outer(found.start)
+            yield replace(found, start=start, end=start + found.end - found.start)
+
+
+def _opens_within(name: tags.Tag, spans: Sequence[Span]) -> bool:
+    index = bisect_right(spans, name.start, key=itemgetter(0)) - 1
+    return index >= 0 and name.start < spans[index][1]
+
+
+def _is_in_quantity(name: tags.Tag, spans: Sequence[Span]) -> bool:
+    """Whether a name lies within a quantity: the April of "2 April" is no person."""
+    index = bisect_right(spans, name.start, key=itemgetter(0)) - 1
+    return index >= 0 and name.end <= spans[index][1]
+
+
+def _row(document: IRI, entity: Entity, anchor: str) -> Row:
     return {
-        "mention": node(document, entity.kind, start, anchor, *entity.details.values()),
+        "mention": node(document, entity.kind, entity.start, anchor, *entity.details.values()),
         "kind": IRI(f"{KB}{entity.kind}Mention"),
-        "start": start,
-        "end": start + len(anchor),
+        "start": entity.start,
+        "end": entity.end,
         "anchor": anchor,
         **entity.details,
     }

@@ -14,7 +14,7 @@ class Entity:
     """Values for the miner's template, by variable name."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class PlaceName:
     """A mention that the miner `places` found."""
 
@@ -22,12 +22,3 @@ class PlaceName:
     end: int
     place: str | None
     """None for a place that the gazetteer lacks."""
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A rule's view that the tokens from some place in a run up to `stop` are a name."""
-
-    kind: str
-    stop: int
-    rule: str

@@ -23,13 +23,6 @@ class Excerpt:
         index = bisect_right(self._starts, offset) - 1
         return self._spans[index][0] + offset - self._starts[index]
 
-    def inner(self, offset: int) -> int | None:
-        """None for an offset that the excerpt leaves out."""
-        index = bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
-        if index < 0 or offset >= self._spans[index][1]:
-            return None
-        return self._starts[index] + offset - self._spans[index][0]
-
 
 def excerpts(
     text: str, main: Sequence[Span], language: str, fragments: Iterable[tuple[int, int, str]]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from miners.names.tags import Tag
+
 
 class Rival(NamedTuple):
     """A place of the same name that a mention was not linked to."""
@@ -36,7 +38,9 @@ class Rejection(NamedTuple):
 
 @dataclass(frozen=True)
 class Findings:
-    """Both are in the order of the text."""
+    """All are in the order of the text."""
 
     mentions: tuple[Mention, ...]
     rejections: tuple[Rejection, ...]
+    names: tuple[Tag, ...] = ()
+    """The people and organisations, which the miner `entities` takes up."""

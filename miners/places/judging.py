@@ -1,11 +1,13 @@
-"""From matches and their cues to mentions: a name has one sense in a document, unless clues say otherwise."""
+"""From matches and their evidence to mentions: a name has one sense in a document, unless clues say otherwise."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from statistics import median
 
+from miners.names.tagger import Reading
 from miners.places import cues
 from miners.places.areas import Area
 from miners.places.cues import Cue
@@ -13,24 +15,21 @@ from miners.places.findings import Mention, Rejection, Rival
 from miners.places.linking import lift
 from miners.places.matching import Match
 from miners.places.names import Sense
+from miners.places.odds import WITHOUT_MODEL, Evidence, Use, Weights, gather, is_vouched_for
 from miners.places.patterns import area_of, holders
+from miners.places.tagging import Tagged
 from ontology.place import distance_km
 
 AMBIGUOUS = "shared by places that nothing here chooses between"
 
-_BIAS = -1.9
-_LEAST_SHARE = 0.48
-"""A name is linked only to a place that is about as likely as all its namesakes together."""
-_SUREST = 0.96
-_SUREST_BESIDE_A_CAPITAL = 0.8
-"""How often the plainest of names is right: even "America" may be part of "Bank of America" or "Club America"."""
-_HOPELESS = -7.0
-"""Below these odds, not even the best company makes a name a place."""
-_SPREAD = 0.8
-_LIFT_EXPONENT = 0.6
-"""Whether a name is a place's at all depends less on its neighbours than which place it is."""
-_ALONE, _SMALL, _SMALL_AND_ALONE = 1.5, 8, -0.8
-"""A text seldom names a small place in a far country without naming anything near it."""
+_LEAST_CHANCE = 0.45
+_LEAST_SHARE = 0.38
+"""A name is linked only to a place that has this share of the weight of all its namesakes."""
+_HOPELESS = 0.01
+"""Below this chance, not even the best company makes a name a place."""
+_SURE = 0.9
+_SUREST = 0.999
+_ALONE, _SMALL = 1.5, 8
 _AGAINST_CLUE = 0.01
 _AGAINST_QUALIFIER = 0.0002
 _SURE_HINT, _AGAINST_HINT = 0.9, 0.4
@@ -43,80 +42,112 @@ _SAME_SPOT_KM = 50
 _UNLISTED = 0.12
 """The weight of the namesakes that are too small for the gazetteer."""
 _UNLISTED_EXPONENT = 0.65
+_TELLING = 0.3
+"""A cue that adds less than this to the logarithm of the odds is not given as a reason."""
 
 
 @dataclass
-class _Group:
+class Group:
     """Uses of a name that share a sense."""
 
-    matches: list[Match]
-    odds: list[float]
-    """For each match, the logarithm of the odds that its cues give."""
-    senses: list[Sense]
+    uses: list[Use]
+    evidence: list[Evidence] = field(default_factory=list)
+    """For each use. None is gathered on a name that neither a clue nor the tagger gives a chance."""
+    senses: list[Sense] = field(default_factory=list)
+    """None are kept of a name that the evidence gives no chance."""
+    lifts: list[float] = field(default_factory=list)
+    company: Cue | None = None
+    """What the document's other names and its hints say."""
+    unlisted: float = 0
+    """The weight of a namesake that the gazetteer lacks."""
 
 
-def judge(
-    matches: Sequence[Match], hinted: Mapping[Area, float], home: Set[str], text: str
-) -> Iterator[Mention | Rejection]:
-    """A verdict on each match, in no order. `home` holds the countries where the text's language is spoken."""
-    own = {area for area, chance in hinted.items() if chance >= _SURE_HINT}
-    groups = []
-    for members in _grouped(matches):
-        odds = [_BIAS + sum(cue.weight for cue in match.cues) for match in members]
-        senses = _senses(members, home, own)
-        if max(odds) + math.log(sum(sense.weight for sense in senses)) > _HOPELESS:
-            groups.append(_Group(members, odds, senses))
-        else:
-            yield from (rejection(match, text) for match in members)
-    scaled = [[Sense(entry, weight * math.exp(max(g.odds))) for entry, weight in g.senses] for g in groups]
-    lifted = lift(scaled, hinted)
+def linked(tagged: Tagged, weights: Weights) -> list[Group]:
+    """The uses in groups, each with its senses as the rest of the document lifts them."""
+    own = {area for area, chance in tagged.hinted.items() if chance >= _SURE_HINT}
+    groups, hopeful, scaled = list(_grouped(tagged, weights)), [], []
+    for group in groups:
+        standing = [evidence.chance() for evidence in group.evidence if cues.VETOES.isdisjoint(evidence.cues)]
+        if (chance := min(_SUREST, max(standing, default=0))) > _HOPELESS:
+            group.senses = _senses([match for match, _ in group.uses], tagged.home, own)
+            scale = chance / (1 - chance) / sum(sense.weight for sense in group.senses)
+            hopeful.append(group)
+            scaled.append([Sense(entry, weight * scale) for entry, weight in group.senses])
+    lifted = lift(scaled, tagged.hinted)
     # A namesake that the gazetteer lacks would lie among the document's other places, and be lifted as they are.
     sure = [max(lifts) for senses, lifts in zip(scaled, lifted, strict=True) if senses[0].weight > 1]
     unlisted = _UNLISTED * (median(sure) if sure else 1) ** _UNLISTED_EXPONENT
-    for group, lifts in zip(groups, lifted, strict=True):
-        yield from _verdicts(group, lifts, unlisted, text)
+    for group, lifts in zip(hopeful, lifted, strict=True):
+        group.lifts, group.unlisted, group.company = lifts, unlisted, _company(group.senses, lifts)
+    return groups
 
 
-def rejection(match: Match, text: str) -> Rejection:
-    against = min(match.cues, default=Cue(0, ""))
-    reason = against.reason if against.weight < -1 else "a small place that nothing else here points to"
-    return Rejection(match.start, match.end, text[match.start : match.end], reason)
+def verdicts(group: Group, text: str) -> Iterator[tuple[Match, Mention | Rejection]]:
+    choice = None
+    for (match, reading), evidence in zip_longest(group.uses, group.evidence):
+        span = match.start, match.end, text[match.start : match.end]
+        chance = evidence.chance(group.company) if group.senses and cues.VETOES.isdisjoint(match.cues) else 0
+        if chance < _LEAST_CHANCE:
+            if cues.MISPLACED in match.cues and reading.place > _LEAST_CHANCE:
+                yield match, Mention(*span, False, None, reading.place, (cues.MISPLACED.reason,), ())
+            else:
+                yield match, Rejection(*span, _why_no_place(match, reading, evidence, group.company))
+            continue
+        place, share, rivals = choice = choice or _choice(group)
+        if place is None:
+            reason = "more likely a nearby place that the gazetteer lacks"
+            yield match, Mention(*span, match.name.is_demonym, None, chance, (reason,), ())
+        elif share < _LEAST_SHARE:
+            yield match, Rejection(*span, AMBIGUOUS)
+        else:
+            reasons = [cue.reason for cue in match.cues if cue in cues.CLUES]
+            reasons += [reason for weight, reason in reversed(evidence.weighed(group.company)) if weight > _TELLING]
+            yield (
+                match,
+                Mention(*span, match.name.is_demonym, place, chance * share, (*dict.fromkeys(reasons),), rivals),
+            )
 
 
-def _grouped(matches: Sequence[Match]) -> Iterator[list[Match]]:
+def _why_no_place(match: Match, reading: Reading, evidence: Evidence | None, company: Cue | None) -> str:
+    if vetoes := [cue for cue in match.cues if cue in cues.VETOES]:
+        return vetoes[0].reason
+    if reading.person + reading.in_person > _LEAST_CHANCE:
+        return cues.PERSON.reason
+    if reading.organization + reading.in_organization > _LEAST_CHANCE:
+        return cues.ORGANIZATION.reason
+    weight, reason = evidence.weighed(company)[0] if evidence else (0, "")
+    return reason if weight < 0 else cues.NOT_READ_AS_PLACE.reason
+
+
+def _grouped(tagged: Tagged, weights: Weights) -> Iterator[Group]:
     """A name's uses, parted only where their clues differ. Those with no clue go with the first that has one."""
     by_name = defaultdict(list)
-    for match in matches:
-        by_name[match.name.key, match.name.is_demonym, match.name.senses[0].entry.iri].append(match)
-    for members in by_name.values():
-        _spread(members)
-        clues = [(match.holder.name.key,) if match.holder else match.kinds for match in members]
-        usual = next((clue for clue in clues if clue), ())
-        by_clue = defaultdict(list)
-        for match, clue in zip(members, clues, strict=True):
-            by_clue[clue or usual].append(match)
+    for use in tagged.uses:
+        name = use[0].name
+        by_name[name.key, name.is_demonym, name.senses[0].entry.iri].append(use)
+    for (_, is_demonym, _), uses in by_name.items():
+        vouched = tagged.group == WITHOUT_MODEL or is_vouched_for(uses)
+        if not (vouched or is_demonym or any(r.place + r.in_place + r.in_organization > _HOPELESS for _, r in uses)):
+            yield Group(uses)
+            continue
+        if len(uses) > 1 and not is_demonym:
+            _rule_out_namesakes(uses)
+        clues = [(match.holder.name.key,) if match.holder else match.kinds for match, _ in uses]
+        usual = next(filter(None, clues), ())
+        by_clue: dict[tuple[str, ...], Group] = {}
+        for use, clue, evidence in zip(uses, clues, gather(uses, tagged.home, vouched, weights), strict=True):
+            group = by_clue.get(clue or usual) or by_clue.setdefault(clue or usual, Group([]))
+            group.uses.append(use)
+            group.evidence.append(evidence)
         yield from by_clue.values()
 
 
-def _spread(members: list[Match]) -> None:
-    """What one use shows of a name holds in part for its other uses."""
-    if len(members) == 1:
-        return
-    standing = [match for match in members if min(match.cues).weight > cues.THING.weight]
-    shared = sorted({cue for match in standing for cue in match.cues if cue.spreads})
-    is_person = any(cues.PERSON in match.cues for match in members)
-    is_misplaced = any(cues.MISPLACED in match.cues for match in members)
-    is_part = any(cues.ENDS_A_NAME in match.cues or cues.SPEAKER in match.cues for match in members)
-    for match in standing:
-        own = max((cue.weight for cue in match.cues if cue.spreads), default=0)
-        if is_person:
-            match.cues.append(cues.PERSON_ELSEWHERE if own < cues.LOCATIVE.weight else cues.SURNAME)
-        elif is_misplaced and not match.holder:
-            match.cues.append(cues.MISPLACED)
-        elif is_part and not (shared and shared[-1].weight >= cues.LOCATIVE.weight):
-            match.cues += [] if cues.ENDS_A_NAME in match.cues or own else [cues.NAME_ELSEWHERE]
-        elif shared and (gain := _SPREAD * shared[-1].weight - max(own, 0)) > 0:
-            match.cues.append(Cue(gain, shared[-1].reason + " elsewhere"))
+def _rule_out_namesakes(uses: list[Use]) -> None:
+    """After "Michael Jordan", a bare "Jordan" is that person, unless a clue or a sure reading says otherwise."""
+    if any(reading.in_person > _SURE for _, reading in uses):
+        for match, reading in uses:
+            if reading.in_person < _LEAST_CHANCE and reading.place < _SURE and set(cues.CLUES).isdisjoint(match.cues):
+                match.cues.append(cues.NAMESAKE)
 
 
 def _senses(members: list[Match], home: Set[str], own: Set[Area]) -> list[Sense]:
@@ -149,42 +180,32 @@ def _favour(senses: list[Sense], fits: list[bool], factor: float) -> list[Sense]
     ]
 
 
-def _verdicts(group: _Group, lifts: list[float], unlisted: float, text: str) -> Iterator[Mention | Rejection]:
-    fame = math.log(sum(s.weight * factor**_LIFT_EXPONENT for s, factor in zip(group.senses, lifts, strict=True)))
-    if max(lifts) < _ALONE and group.senses[0].weight < _SMALL:
-        fame += _SMALL_AND_ALONE
-    if max(group.odds) + fame < 0:
-        yield from (rejection(match, text) for match in group.matches)
-        return
-    weights = [sense.weight * factor for sense, factor in zip(group.senses, lifts, strict=True)]
+def _company(senses: list[Sense], lifts: list[float]) -> Cue:
+    if max(lifts) < _ALONE and senses[0].weight < _SMALL:
+        return cues.ALONE
+    lifted = sum(sense.weight * factor for sense, factor in zip(senses, lifts, strict=True))
+    return cues.IN_COMPANY.times(math.log(lifted / sum(sense.weight for sense in senses)))
+
+
+def _choice(group: Group) -> tuple[str | None, float, tuple[Rival, ...]]:
+    """The likeliest place, or None if that is one that the gazetteer lacks; its share of the weight; and its rivals."""
+    weights = [sense.weight * factor for sense, factor in zip(group.senses, group.lifts, strict=True)]
     order = sorted(range(len(weights)), key=lambda n: -weights[n])
-    best, total = order[0], sum(weights) + unlisted
+    best, total = order[0], sum(weights) + group.unlisted
+    if 2 * group.unlisted > total:
+        return None, group.unlisted / total, ()
     chosen = group.senses[best].entry
     here = (n for n in order if distance_km(group.senses[n].entry.point, chosen.point) < _SAME_SPOT_KM)
-    share = sum(weights[n] for n in here) / total
-    rivals = tuple(
-        Rival(group.senses[n].entry.iri, weights[n] / total, _why_not(group, lifts, n, best))
+    rivals = (
+        Rival(group.senses[n].entry.iri, weights[n] / total, _why_not(group, n, best))
         for n in order[1 : 1 + _MOST_RIVALS]
     )
-    company = ("near other places of the page",) if lifts[best] > 30 else ()
-    for match, odds in zip(group.matches, group.odds, strict=True):
-        is_place = 1 / (1 + math.exp(-odds - fame))
-        if is_place < 0.5:
-            yield rejection(match, text)
-        elif unlisted > _LEAST_SHARE * total:
-            words, reason = text[match.start : match.end], "more likely a nearby place that the gazetteer lacks"
-            yield Mention(match.start, match.end, words, match.name.is_demonym, None, is_place * _SUREST, (reason,), ())
-        elif share < _LEAST_SHARE:
-            yield Rejection(match.start, match.end, text[match.start : match.end], AMBIGUOUS)
-        else:
-            reasons = (*(cue.reason for cue in sorted(match.cues, reverse=True) if cue.weight > 0), *company)
-            words = text[match.start : match.end]
-            confidence = is_place * share * (_SUREST_BESIDE_A_CAPITAL if match.is_beside_a_capital else _SUREST)
-            yield Mention(match.start, match.end, words, match.name.is_demonym, chosen.iri, confidence, reasons, rivals)
+    return chosen.iri, sum(weights[n] for n in here) / total, tuple(rivals)
 
 
-def _why_not(group: _Group, lifts: list[float], rival: int, best: int) -> str:
-    if group.senses[rival] not in group.matches[0].name.senses and group.senses[best] in group.matches[0].name.senses:
+def _why_not(group: Group, rival: int, best: int) -> str:
+    lifts, plain = group.lifts, group.uses[0][0].name.senses
+    if group.senses[rival] not in plain and group.senses[best] in plain:
         return "goes against a clue in the text"
     if group.senses[rival].weight > group.senses[best].weight or lifts[rival] * 10 < lifts[best]:
         return "farther from the page's other places and hints"

@@ -19,7 +19,7 @@ from ontology.spelling import fold
 _LEAST_IN_LOWER_CASE = 5.0
 """The least prior of a name whose last word may be in lower case, as in "Spojené státy"."""
 _FIRST_CASELESS = "\u0590"
-_INNER_GAP = re.compile(r"[^\S\n]{1,3}|[^\S\n]?\n[^\S\n]?|[-‐‑–'’`´] ?|\. ?|[・·＝\u200c״]|")
+_INNER_GAP = re.compile(r"[^\S\n]{1,3}|[-‐‑–'’`´] ?|\. ?|[・·＝\u200c״]|")
 _ADDRESS_GAP = re.compile(r", ?| ?[-–/] ?| \(")
 
 
@@ -41,7 +41,6 @@ class Match:
     holder: "Match | None" = None
     """The "State" of "Town, State"."""
     holds: "Match | None" = None
-    is_beside_a_capital: bool = False
     is_local: bool = False
     """Whether it is used as local news uses a nearby town's name: "a Paris man"."""
 
@@ -151,7 +150,7 @@ def _may_go_on(text: Text, n: int) -> bool:
 
 def _starts(text: Text, names: Names) -> Iterable[int]:
     """The words that are written as a name's first word is."""
-    if text.is_casual and names.rules.before:
+    if text.is_casual and names.rules.has_file:
         return range(len(text.words))
     starts = set(text.capitalised)
     if names.lower_case_starts:

@@ -139,7 +139,7 @@ class Names:
         """A large place's name that is clear even in lower case, as "kerala" is and "turkey" is not."""
         words = [self.lexicon.word(word) for word in key.split()]
         is_clear = len(words) > 1 or (words[0].is_place and not any(words[0][:3]) and len(key) > 5)
-        name = self.place_name(key) if is_clear and self.rules.before else None
+        name = self.place_name(key) if is_clear and self.rules.has_file else None
         is_just_words = all(word.is_ordinary for word in words)
         return name if name and name.senses[0].weight >= (_WELL_KNOWN if is_just_words else _KNOWN) else None
 

@@ -1,7 +1,7 @@
 """What neighbouring names say about each other: "Town, State", lists of places, and Hearst's patterns."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from miners.places import cues
@@ -15,6 +15,7 @@ _QUALIFYING_GAP = re.compile(r",\s{0,2}| \(| ?[-–/] ?")
 _LISTING_GAP = re.compile(r"[,;]\s{1,2}| ?[/&|•·] ?|\n+")
 _LONGEST_PHRASE = 3
 _SMALL_TOWN = 3
+_CITY = 20
 
 
 def area_of(entry: Entry) -> str:
@@ -28,6 +29,7 @@ def holders(entry: Entry) -> set[str]:
 
 def qualify(matches: Sequence[Match], text: Text) -> None:
     """Tie each name to a following one that may hold it, as in "Paris, Texas" and "Campinas (SP)"."""
+    misplaced = set()
     for town, state in pairwise(matches):
         if town.stop == state.first and _QUALIFYING_GAP.fullmatch(text.text, town.end, state.start):
             first, second = town.name.senses[0].entry, state.name.senses[0].entry
@@ -40,6 +42,10 @@ def qualify(matches: Sequence[Match], text: Text) -> None:
                 state.cues.append(cues.QUALIFIER)
             elif second.kind == "Region" and text.gaps[state.first] == ", " and _is_a_small_town(town):
                 town.cues.append(cues.MISPLACED)
+                misplaced.add(town.name.key)
+    for match in matches if misplaced else ():
+        if match.name.key in misplaced and not match.holder and cues.MISPLACED not in match.cues:
+            match.cues.append(cues.MISPLACED)
 
 
 def _is_a_small_town(match: Match) -> bool:
@@ -53,17 +59,21 @@ def _may_hold(state: Match, town: Match) -> bool:
     return any(not areas.isdisjoint(holders(sense.entry)) for sense in town.name.senses)
 
 
-def read_lists(matches: Sequence[Match], text: Text, rules: Rules, is_sure: Callable[[Match], bool]) -> None:
+def read_lists(matches: Sequence[Match], text: Text, rules: Rules) -> None:
     """Names in a list share the type that a Hearst pattern gives it, and are places if one of the others is."""
     for members in _lists([match for match in matches if not match.name.is_demonym], text, rules):
         kinds = _kinds_before(members[0].first, text, rules) or _kinds_after(members, text, rules)
-        sure = [match for match in members if is_sure(match)] if len(members) > 1 else []
+        sure = [match for match in members if _is_plain(match)] if len(members) > 1 else []
         for match in members:
             if kinds and not match.holds:
                 match.kinds = kinds
                 match.cues.append(cues.HEARST)
             elif sure and sure != [match] and not (match.holder or match.holds):
                 match.cues.append(cues.AMONG_PLACES)
+
+
+def _is_plain(match: Match) -> bool:
+    return match.cues[0] in (cues.PLACE_WORD, cues.LISTED, cues.SEVERAL_WORDS) or match.name.senses[0].weight > _CITY
 
 
 def _lists(matches: Sequence[Match], text: Text, rules: Rules) -> Iterator[list[Match]]:

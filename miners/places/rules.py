@@ -1,4 +1,4 @@
-"""A language's rules, read from `languages/CODE.toml`. docs/internals/places.md describes the file."""
+"""A language's rules, read from `languages/CODE.toml`. `common.toml` explains the keys."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -25,9 +25,9 @@ class Rules:
     """A language without a file has only the words of `common.toml`."""
 
     language: str
+    has_file: bool
     home: frozenset[str]
     postal_regions: tuple[str, ...]
-    capitalises_nouns: bool
     compounds: bool
     inflections: Endings
     derivations: Endings
@@ -39,10 +39,6 @@ class Rules:
     words: Phrases
     signs: Mapping[str, frozenset[str]]
     """By country, words that belong to its local affairs."""
-    heads: Phrases
-    street_endings: tuple[str, ...]
-    town_endings: tuple[str, ...]
-    adjective_endings: tuple[str, ...]
     names: tuple[tuple[str, str], ...]
     """Each a name and a reference to its place."""
     demonyms: tuple[tuple[str, str], ...]
@@ -60,27 +56,23 @@ class Rules:
 
 @cache
 def rules_for(language: str) -> Rules:
-    data = _read(language)
+    data, common = _read(language), _read("common")
     endings = data.get("demonym_endings", [])
     return Rules(
         language=language,
+        has_file=bool(data),
         home=frozenset(_items(data.get("home", "")) or shipped().spoken.get(language, [])),
         postal_regions=tuple(_items(data.get("postal_regions", ""))),
-        capitalises_nouns=data.get("capitalises_nouns", False),
         compounds=data.get("compounds", False),
         inflections=data.get("inflections", []),
         derivations=data.get("derivations", []),
         prefixes=tuple(_items(data.get("prefixes", ""))),
         short_forms={fold(short): fold(word) for short, word in _pairs(data.get("short_forms", {}))},
-        before=_phrases(data.get("before", {})),
-        after=_phrases(data.get("after", {})),
+        before=_phrases(common["before"], data.get("before", {})),
+        after=_phrases(common["after"], data.get("after", {})),
         lists=_phrases(data.get("lists", {})),
-        words=_phrases(_read("common")["words"], data.get("words", {})),
+        words=_phrases(common["words"], data.get("words", {})),
         signs={country: frozenset(_items(words)) for country, words in data.get("signs", {}).items()},
-        heads=_phrases(data.get("heads", {})),
-        street_endings=tuple(map(fold, _items(data.get("street_endings", "")))),
-        town_endings=tuple(map(fold, _items(data.get("town_endings", "")))),
-        adjective_endings=tuple(_items(data.get("adjective_endings", ""))),
         names=tuple(_pairs(data.get("names", {}))),
         demonyms=tuple(
             (form, place)

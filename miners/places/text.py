@@ -1,16 +1,17 @@
 """A text as words and the gaps between them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from itertools import accumulate, compress, count
 from operator import itemgetter
 
+from ingest.markup import Span
 from miners.places.rules import Phrases
 from ontology.spelling import WORD, fold_all
 
 _LONGEST_PHRASE = 3
-_WRAPPED_LINE = 45
+_WRAPPED_LINE = re.compile(r"^([^\r\n]{45,130}+)(?<![.!?。])\r?\n(?=[^\S\n]*+\S)", re.MULTILINE)
 _SENTENCE_BREAK = re.compile(r"[.!?:\n|•“\"„«—–]")
 _OPENING_LETTER = re.compile(r"(?:^|\w{3}[.?!] +|\n)([^\W\d])")
 _SAMPLE = 1500
@@ -47,14 +48,8 @@ class Text:
         return " ".join(self.keys[first:stop]) + " "
 
     def runs_on(self, n: int) -> bool:
-        """Whether only a space, or the end of a wrapped line, parts word `n` from the word before it."""
-        if not 0 < n < len(self.words):
-            return False
-        gap = self.gaps[n]
-        if gap == " " or not gap.isspace():
-            return gap == " "
-        end = self.ends[n - 1]
-        return "\n" not in gap or (gap.count("\n") == 1 and "\n" not in self.text[max(0, end - _WRAPPED_LINE) : end])
+        """Whether only spaces part word `n` from the word before it."""
+        return 0 < n < len(self.words) and self.gaps[n].isspace() and "\n" not in self.gaps[n]
 
     def follows_abbreviation(self, n: int) -> bool:
         return 0 < n < len(self.words) and self.gaps[n] in (". ", ".", ".\xa0") and len(self.words[n - 1]) <= 4
@@ -92,3 +87,17 @@ class Text:
             key += word + " "
             found = phrases.get(key, found)
         return found
+
+
+def unwrapped(text: str, ends: Set[int]) -> str:
+    """The text with a space wherever a line was only wrapped, given where blocks end. No name runs over other lines."""
+    return _WRAPPED_LINE.sub(lambda line: line[0] if line.end(1) in ends else line[1].ljust(len(line[0])), text)
+
+
+def only(text: str, spans: Sequence[Span]) -> str:
+    """The text with blanks for what lies outside the spans, so that offsets hold. With no spans, all of it."""
+    parts, at = [], 0
+    for start, end in sorted(spans):
+        parts += ["\n".ljust(start - at) if start > at else "", text[max(at, start) : end]]
+        at = max(at, end)
+    return "".join(parts) if spans else text

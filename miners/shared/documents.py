@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Set
 
 from miners.base import Reader
+from ontology.rq import rq
 from ontology.values import IRI
 
+FRAGMENTS = rq(__file__, "fragments")
 _ALL = "SELECT ?doc { GRAPH graph:parser { ?doc a kb:Document } }"
 _COUNT = "SELECT (COUNT(*) AS ?count) { { SELECT ?doc { GRAPH graph:parser { ?doc a %s } } LIMIT %d } }"
 # With `a kb:Document` and over 1,000 values, Oxigraph would try every value on every document.

@@ -78,14 +78,14 @@ def test_a_limit_below_one_is_refused():
 
 
 def test_a_word_within_a_quantity_is_no_name():
-    assert anchors("It gave 500 MW on 2 April 2020 for 40 CNY.") == ["2 April 2020", "40 CNY", "500 MW"]
+    assert anchors("It gave 500 MW on 2 April 2020 for 40 CNY.", names="o12,14,60 p20,25,50") == [
+        "2 April 2020",
+        "40 CNY",
+        "500 MW",
+    ]
 
 
-def test_the_rules_and_word_lists_count_towards_the_version(tmp_path, monkeypatch):
-    assert "en.toml" in [path.name for path in Entities.data_files]
-    monkeypatch.setattr("ontology.lexicon.DATA", tmp_path)
-    file = "words-en.marisa"
-    (tmp_path / file).write_text("a")
-    before = Entities().fingerprint(None)
-    (tmp_path / file).write_text("b")
-    assert Entities().fingerprint(None) != before
+def test_names_outside_the_main_text_are_found_if_asked_for():
+    text, markup = "Written by Maria Okafor\nWe paid $6", Markup(main=((24, 34),)).encode()
+    assert anchors(text, markup=markup, names="p11,23,90") == ["$6"]
+    assert anchors(text, {"main_only": False}, markup=markup) == ["Maria Okafor", "$6"]

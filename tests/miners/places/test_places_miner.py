@@ -29,3 +29,27 @@ def test_geotags_reach_the_miner(base, add):
     base.mine("places", workers=1)
     rows = base.query("SELECT * { ?doc kb:mention/itsrdf:taIdentRef/gn:countryCode ?country } ORDER BY ?doc")
     assert [row["country"] for row in rows] == ["US", "GB"]
+
+
+STORY = (
+    "<p>The harbour of Lisbon was closed on Monday, Maria Okafor said, after a storm had sunk two boats.</p>"
+)
+PAGE = f"""<title>A storm off Portugal</title>
+    <nav><a href="/1">News from Germany</a> <a href="/2">News from Japan</a></nav>
+    <main>{STORY * 4}</main><footer>Our office is in Madrid, Spain.</footer>"""
+WORDS = "SELECT DISTINCT ?words { GRAPH graph:places { ?mention nif:anchorOf ?words } }"
+
+
+def test_menus_and_footers_have_mentions_only_if_asked_for(base, add):
+    add({"url": "https://example.org/", "html": PAGE})
+    base.mine("places", workers=1)
+    assert {row["words"] for row in base.query(WORDS)} == {"Portugal", "Lisbon"}
+    base.mine("places", workers=1, settings={"places": {"main_only": False}})
+    assert {row["words"] for row in base.query(WORDS)} == {"Portugal", "Lisbon", "Germany", "Japan", "Madrid", "Spain"}
+
+
+def test_a_run_names_the_languages_that_have_no_model(base, add):
+    add({"url": "https://example.org/en", "html": STORY})
+    add({"url": "https://example.org/it", "text": "Il porto di Genova è rimasto chiuso lunedì a causa della tempesta."})
+    *_, run = base.mine("places", workers=1)
+    assert "documents in it (1):" in run.note
