@@ -36,7 +36,7 @@ def _years(fields: Fields) -> tuple[int, int] | None:
         number = int(century) if century.isdigit() else _roman(century)
         first, last = number * 100 - 99, number * 100
         return (_before_christ(last), _before_christ(first)) if "era" in fields else (first, last)
-    if decade := fields.get("decade"):
+    if decade := fields.get("decade") or fields.get("decade_word"):
         first = int(decade) if len(decade) == 4 else 1900 + int(decade)
         return first, first + 9
     if not (ending := fields.get("last_year")):
@@ -72,7 +72,7 @@ def _absolute(fields: Fields, issued: date | None) -> Literal:
     if holiday := fields.get("holiday"):
         month, day = map(int, holiday.split("-"))
     if month and not year and issued:
-        year = _implied_year(month, day or 15, int(fields.get("direction", 0)), issued)
+        year = _implied_year(month, day or 15, _direction(fields), issued)
     if month and day:
         known = date(year or _LEAP_YEAR, month, day)
         return _dated(known, fields) if year else _literal(f"--{known:%m-%d}", "gMonthDay")
@@ -91,8 +91,12 @@ def _implied_year(month: int, day: int, direction: int, issued: date) -> int:
     return issued.year - round(months_ahead / 12)
 
 
+def _direction(fields: Fields) -> int:
+    return int(fields.get("direction") or fields.get("direction_after") or 0)
+
+
 def _relative(fields: Fields, issued: date) -> Literal:
-    direction = int(fields.get("direction") or fields.get("direction_after") or 0)
+    direction = _direction(fields)
     if "weekday" in fields:
         ahead = (int(fields["weekday"]) - issued.isoweekday()) % 7
         if "direction" in fields or "direction_after" in fields:

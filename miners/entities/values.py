@@ -164,9 +164,11 @@ def _grammar(language: str) -> _Grammar:
     grouped = "|".join(rf"(?:{re.escape(mark)}\d{{3}}){{1,5}}" for mark in ".,'’" + rules["other_group_marks"])
     number = rf"(?:[1-9]\d{{0,2}}(?:{grouped})(?!\d)|\d{{1,15}})(?:[.,]\d{{1,9}})?"
     numeral = any_of(numerals)
-    # The m of "$5m" is a million, and that of "5m" a metre.
-    scale = rf"\ ?(?:{any_of(multipliers)}|(?(sign){any_of(money_multipliers)}|(?!)))(?!\w)"
+    # The m of "$5m" and "5 M€" is a million, and that of "5m" a metre.
+    scale = rf"\ ?(?:{any_of(multipliers)}|{any_of(money_multipliers)}(?(sign)|(?=[{_SIGNS}])))(?!\w)"
+    numeral_ends = rf"(?:(?![^ -])|(?={any_of(multipliers)}(?!\w)))"  # "ventimila" is one word
     sign = any_of(phrase for phrase in currencies if phrase[-1] in _SIGNS or phrase.upper() in rules["currencies"])
+    unit = any_of([*currencies, *units])
     conjunction = rf"\ {rules['and']}\ "
     plus = rf"(?(between)(?!)){conjunction}"
     addend = any_of(numerals.keys() - phrases(rules["articles"]))
@@ -179,7 +181,7 @@ def _grammar(language: str) -> _Grammar:
         (?P<first>
             (?P<minus>[-−](?<![^ (].)(?<!\d\ .))?
             (?:(?P<sign>{sign})\ ?)?
-            (?:(?P<number>{number})|(?P<numeral>{numeral})(?![^ -]))
+            (?:(?P<number>{number})|(?P<numeral>{numeral}){numeral_ends})
             (?P<more>(?:{more}){{0,{_MOST_WORDS}}})
             (?P<percent>%)?
         )
@@ -187,7 +189,7 @@ def _grammar(language: str) -> _Grammar:
             (?(between){conjunction}|(?:(?P<dash>[-–])|\ {to}\ ))
             (?P<second>(?:(?P<upper_sign>{sign})\ ?)?(?P<upper>{number}))(?P<upper_scale>{scale})?
         |(?(percent)(?!)))
-        (?:\.?[ºª](?!c)|['’](?!\w)|(?:,[-–]{{1,2}})?[ -]?(?:{of}\ )?(?P<unit>{any_of([*currencies, *units])}))?
+        (?:\.?[ºª](?!c)|['’](?!\w)|(?:,[-–]{{1,2}})?[ -]?(?:{of}(?:\ |(?<=['’])))?(?P<unit>{unit}))?
         (?![\w@]|[.,:/-]\d)"""
     multipliers |= money_multipliers
     either = any_of({*multipliers, *numerals})

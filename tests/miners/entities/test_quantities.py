@@ -188,3 +188,56 @@ def test_quantities_never_overlap(pieces, language, issued):
     spans = sorted((entity.start, entity.end) for entity in find_quantities("".join(pieces), language, issued, 100))
     edges = [edge for span in spans for edge in span]
     assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize(
+    ("language", "example", "values"),
+    [
+        ("fr", "le [lundi 1er août 2022 à 20h30].", ["2022-08-01T20:30:00"]),
+        ("fr", "le [03/04/2021]", ["2021-04-03"]),
+        ("fr", "en [mars 2020]", ["2020-03"]),
+        ("fr", "en [mai dernier]", ["2023-05"]),
+        ("fr", "à [8 heures du soir]", ["20:00:00"]),
+        ("fr", "au [XIXe siècle]", ["1801", "1900"]),
+        ("fr", "les [années quatre-vingt-dix]", ["1990", "1999"]),
+        ("fr", "en [52 av. J.-C.]", ["-0051"]),
+        ("fr", "dès [aujourd’hui]", ["2024-01-10"]),
+        ("fr", "l'[année dernière]", ["2023"]),
+        ("fr", "[il y a deux ans]", ["2022"]),
+        ("fr", "pour [2,5 milliards d’euros]", [2_500_000_000, "EUR"]),
+        ("fr", "pour [1\u202f234,50\xa0€]", [1234.5, "EUR"]),
+        ("fr", "pour [15 M€]", [15_000_000, "EUR"]),
+        ("fr", "pour [deux cent quatre-vingt-dix-sept mille dollars]", [297_000, "USD"]),
+        ("fr", "de [dix pour cent]", [10, "%"]),
+        ("fr", "[entre 3 et 5 %]", [3, 5, "%"]),
+        ("fr", "à [2 heures] de route", [2, "h"]),
+        ("it", "l'[8 marzo 2021 alle ore 18.30]", ["2021-03-08T18:30:00"]),
+        ("it", "il [1° maggio]", ["2024-05-01"]),
+        ("it", "alle [21.15]", ["21:15:00"]),
+        ("it", "nel [XV secolo]", ["1401", "1500"]),
+        ("it", "negli [anni '80]", ["1980", "1989"]),
+        ("it", "nel [1348]", ["1348"]),
+        ("it", "[quest'anno]", ["2024"]),
+        ("it", "[tre giorni fa]", ["2024-01-07"]),
+        ("it", "[lunedì scorso]", ["2024-01-08"]),
+        ("it", "per [1,2 miliardi di euro]", [1_200_000_000, "EUR"]),
+        ("it", "per [50mila euro]", [50_000, "EUR"]),
+        ("it", "per [trecentomila dollari]", [300_000, "USD"]),
+        ("it", "il [4,5 per cento]", [4.5, "%"]),
+        ("nl", "op [vrijdag 5 mei 2023 om 14.30 uur]", ["2023-05-05T14:30:00"]),
+        ("nl", "op [05-12-2019]", ["2019-12-05"]),
+        ("nl", "om [20u30]", ["20:30:00"]),
+        ("nl", "in de [17e eeuw]", ["1601", "1700"]),
+        ("nl", "de [jaren zestig]", ["1960", "1969"]),
+        ("nl", "[vorig jaar]", ["2023"]),
+        ("nl", "[twee weken geleden]", ["2023-12-27"]),
+        ("nl", "voor [€ 1.250],-", [1250, "EUR"]),
+        ("nl", "voor [€ 12.50]", [12.5, "EUR"]),
+        ("nl", "voor [anderhalf miljoen euro]", [1_500_000, "EUR"]),
+        ("nl", "voor [tweehonderdduizend euro]", [200_000, "EUR"]),
+        ("nl", "met [3,5 procent]", [3.5, "%"]),
+    ],
+)
+def test_french_italian_and_dutch(language, example, values):
+    text, words = marked(example)
+    assert found(text, language, WEDNESDAY) == [(words, *values)]
