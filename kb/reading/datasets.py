@@ -1,13 +1,14 @@
 """The tables of `queries/tables`, read for a selection a batch at a time.
 
-A query's opening comment gives each column a name and a type, and may say how to combine it: `sum`, `min` or `max`.
-The other columns are then the key of a group, and the largest groups come first. A column of the type `site` is given
-a URL, whose site SPARQL cannot tell. If a table has a `list`, the solutions about one `?doc` make one row.
+A query's opening comment gives each column a name and a type, and may say how to combine it: `sum`, `min`, `max` or
+`vote`. The other columns are then the key of a group, and the largest groups come first. A column of the type `site` is
+given a URL, whose site SPARQL cannot tell. If a table has a `list`, the solutions about one `?doc` make one row.
 Rows with no ORDER BY are sorted by their cells, which takes Python less time than Oxigraph.
 """
 
 import operator
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
@@ -23,7 +24,7 @@ from ontology.errors import Error
 from ontology.values import IRI, Row
 from queries import table_queries
 
-_COLUMN = re.compile(r"^#   (\w+) +(\w+)(?: (sum|min|max)\b)?", re.MULTILINE)
+_COLUMN = re.compile(r"^#   (\w+) +(\w+)(?: (sum|min|max|vote)\b)?", re.MULTILINE)
 _COMBINE: dict[str, Callable[[Any, Any], Any]] = {"sum": operator.add, "min": min, "max": max}
 _CONVERT: dict[str, Callable[[Any], Any]] = {
     "site": lambda url: site(url) or None,
@@ -94,14 +95,23 @@ def _merged(solutions: Iterable[Row], documents: Sequence[IRI], lists: Sequence[
 
 
 def _grouped(rows: Iterable[Sequence[Any]], how: Sequence[str]) -> Iterator[Sequence[Any]]:
+    """A column marked `vote` keeps the value with the highest sum in the next column, and that keeps this sum."""
     keys = [at for at, name in enumerate(how) if not name]
-    combined = [(at, _COMBINE[name]) for at, name in enumerate(how) if name]
+    combined = [(at, _COMBINE[name]) for at, name in enumerate(how) if name in _COMBINE]
+    votes: defaultdict[tuple[tuple[Any, ...], int], Counter[Any]] = defaultdict(Counter)
+    voted = [at for at, name in enumerate(how) if name == "vote"]
     groups: dict[tuple[Any, ...], list[Any]] = {}
     for row in rows:
-        if (group := groups.get(key := tuple(row[at] for at in keys))) is None:
+        key = tuple(row[at] for at in keys)
+        for at in voted:
+            if row[at] is not None:
+                votes[key, at][row[at]] += row[at + 1]
+        if (group := groups.get(key)) is None:
             groups[key] = list(row)
             continue
         for at, combine in combined:
             group[at] = combine(group[at], row[at])
+    for (key, at), counts in votes.items():
+        groups[key][at : at + 2] = min(counts.items(), key=lambda item: (-item[1], item[0]))
     sums = [at for at, name in enumerate(how) if name == "sum"]
     yield from sorted(groups.values(), key=lambda row: ([-row[at] for at in sums], [str(row[at]) for at in keys]))

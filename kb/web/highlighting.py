@@ -73,7 +73,7 @@ def _cut(text: str, offset: int) -> int:
 
 def _mark(row: Row) -> Highlight:
     kind = row["type"].removeprefix(KB).removesuffix("Mention").lower().replace("organization", "organisation")
-    place = row.get("taIdentRef")
+    place = row.get("taIdentRef") if kind in ("place", "demonym") else None
     values = (str(row[name]) for name in ("time", "amount", "currency", "unit") if name in row)
     return Highlight(row["beginIndex"], row["endIndex"], kind, label_of(place) if place else " ".join(values), place)
 

@@ -10,14 +10,16 @@ from operator import itemgetter
 from typing import ClassVar
 
 from ingest.markup import Markup, Span
-from miners.base import Miner
+from miners.base import Miner, Reader
 from miners.entities.entity import Entity, PlaceName
 from miners.entities.excerpts import LONGEST, excerpts
+from miners.entities.identity import FILES, Identity, identify
 from miners.entities.language_rules import FOLDER, LANGUAGES
 from miners.entities.names import SEATS, named_entities
 from miners.names import tags
 from miners.places import Layout, find
 from miners.shared.documents import FRAGMENTS
+from miners.shared.languages import lacking
 from ontology.errors import Error
 from ontology.namespaces import KB
 from ontology.rq import rq
@@ -31,13 +33,17 @@ class Entities(Miner):
     version = "3"
     needs = ("language", "places")
     defaults: ClassVar[Mapping[str, int | bool]] = {"main_only": True, "limit": 50_000}
-    data_files = (*FOLDER.glob("*.toml"), SEATS)
+    data_files = (*FOLDER.glob("*.toml"), SEATS, *FILES)
     reads: ClassVar = {"text": rq(__file__, "text"), "places": rq(__file__, "places"), "fragments": FRAGMENTS}
     writes = rq(__file__, "writes")
 
     def check_settings(self) -> None:
         if self.settings["limit"] < 1:
             raise Error(f"the limit of the miner entities must be at least 1, not {self.settings['limit']}")
+
+    def prepare(self, store: Reader) -> str | None:
+        counts = lacking(store, lambda language: language.partition("-")[0] in LANGUAGES)
+        return f"no rules for dates and amounts for the documents in {counts}: none are found in them" if counts else None
 
     def mine(self, document: IRI, evidence: Mapping[str, list[Row]]) -> Iterator[Row]:
         if not evidence["text"]:
@@ -56,10 +62,14 @@ class Entities(Miner):
             name for name in tagged if (not main or _opens_within(name, main)) and not _is_in_quantity(name, spans)
         ]
         counts: Counter[str] = Counter()
-        for entity in (*named_entities(text, language.partition("-")[0], names, places), *quantities):
+        code, mentioned = language.partition("-")[0], set()
+        identities = identify(document, text, code, names)
+        for entity in (*named_entities(text, code, identities, places), *quantities):
             counts[entity.kind] += 1
             if counts[entity.kind] <= limit:
                 yield _row(document, entity, text[entity.start : entity.end])
+                mentioned.add(entity.details.get("entity"))
+        yield from (_identity_row(identity) for identity in set(identities.values()) if identity.iri in mentioned)
         length = sum(end - start for start, end in main) or len(text)
         if length > LONGEST or max(counts.values(), default=0) > limit:
             yield {"truncated": True}
@@ -89,6 +99,13 @@ def _is_in_quantity(name: tags.Tag, spans: Sequence[Span]) -> bool:
     """Whether a name lies within a quantity: the April of "2 April" is no person."""
     index = bisect_right(spans, name.start, key=itemgetter(0)) - 1
     return index >= 0 and name.end <= spans[index][1]
+
+
+def _identity_row(identity: Identity) -> Row:
+    row: Row = {"entity": identity.iri, "type": identity.type, "label": identity.label}
+    if identity.spelling:
+        row |= {"spelling": node(identity.iri, identity.spelling), "written": identity.spelling}
+    return row
 
 
 def _row(document: IRI, entity: Entity, anchor: str) -> Row:

@@ -3,13 +3,15 @@
 import re
 import tomllib
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
 
 from miners.entities.entity import Entity, PlaceName
+from miners.entities.identity import Identity
 from miners.names.tags import ORGANIZATION, Tag
+from ontology.gazetteer import shipped
 
 SEATS = Path(__file__).with_name("seats.toml")
 
@@ -17,18 +19,19 @@ _ABBREVIATION = re.compile(r" ?\( ?([A-Z][\w&-]{1,9}) ?\)")
 _NEVER = "(?!)"
 
 
-def named_entities(text: str, language: str, tags: Sequence[Tag], places: Sequence[PlaceName]) -> Iterator[Entity]:
-    """Both are in the order of the text. A place holds for all mentions of a name, and of its acronym in brackets."""
+def named_entities(
+    text: str, language: str, identities: Mapping[Tag, Identity], places: Sequence[PlaceName]
+) -> Iterator[Entity]:
+    """The places are in the order of the text. The first one given for an organisation holds for all its mentions."""
     seats: dict[str, str] = {}
-    for tag in tags:
-        if tag.kind == ORGANIZATION:
+    for tag, identity in identities.items():
+        if tag.kind == ORGANIZATION and identity.iri not in seats:
             abbreviation = _ABBREVIATION.match(text, tag.end)
             if place := _place_of(tag, abbreviation.end() if abbreviation else tag.end, text, language, places):
-                for name in (text[tag.start : tag.end], *(abbreviation.groups() if abbreviation else ())):
-                    seats.setdefault(name.casefold(), place)
-    for tag in tags:
-        seat = seats.get(text[tag.start : tag.end].casefold()) if tag.kind == ORGANIZATION else None
-        yield Entity(tag.kind, tag.start, tag.end, {"confidence": tag.confidence, "place": seat})
+                seats[identity.iri] = place
+    for tag, identity in identities.items():
+        details = {"confidence": tag.confidence, "entity": identity.iri, "place": seats.get(identity.iri)}
+        yield Entity(tag.kind, tag.start, tag.end, details)
 
 
 def _place_of(name: Tag, end: int, text: str, language: str, places: Sequence[PlaceName]) -> str | None:
@@ -38,13 +41,21 @@ def _place_of(name: Tag, end: int, text: str, language: str, places: Sequence[Pl
     link = leads_on.fullmatch(text, end, places[after].start) if after < len(places) else None
     if link and link["seat"]:
         return places[after].place
-    if inner := [mention.place for mention in places[first:stop] if mention.place]:
+    if inner := [mention.place for mention in places[first:stop] if _is_seat_in(name, mention)]:
         return inner[-1]
     if link and " " in text[name.start : name.end]:  # "Mercy Hospital in Leeds" is there, but not "Google in Leeds"
         return places[after].place
     if first and leads_back.fullmatch(text, places[first - 1].end, name.start):
         return places[first - 1].place
     return None
+
+
+def _is_seat_in(name: Tag, mention: PlaceName) -> bool:
+    """A place says nothing of the seat if it is all of the name, as in "Ford", or is in no country, as an ocean is."""
+    if not mention.place or (mention.start, mention.end) == (name.start, name.end):
+        return False
+    row = shipped().row(mention.place)
+    return row is None or bool(shipped().place(row).country)
 
 
 @cache

@@ -16,6 +16,7 @@ from miners.places.odds import WEIGHTS
 from miners.places.rules import FOLDER
 from miners.places.user_places import UserPlaces, read_user_places
 from miners.shared.documents import FRAGMENTS
+from miners.shared.languages import lacking
 from ontology import lexicon
 from ontology.gazetteer import shipped
 from ontology.namespaces import KB
@@ -23,8 +24,6 @@ from ontology.rq import rq
 from ontology.values import IRI, Row, digest, node
 
 __all__ = ["Findings", "Hints", "Layout", "Places", "explain", "find", "label"]
-
-_LANGUAGES = rq(__file__, "languages")
 
 
 class Places(Miner):
@@ -52,8 +51,7 @@ class Places(Miner):
         self._user = read_user_places(store)
         self._not_places = read_not_places(store)
         model = tagger.shipped()
-        lacking = [row for row in store.select(_LANGUAGES) if model.model_for(row["language"]) == ANY_LANGUAGE]
-        counts = ", ".join(f"{row['language']} ({row['documents']:,})" for row in lacking)
+        counts = lacking(store, lambda language: model.model_for(language) != ANY_LANGUAGE)
         return f"no model of names for the documents in {counts}: fewer names are found in them" if counts else None
 
     def findings(self, document: IRI, evidence: Mapping[str, list[Row]]) -> Findings:

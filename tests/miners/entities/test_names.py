@@ -3,6 +3,7 @@ import re
 import pytest
 
 from miners.entities.entity import PlaceName
+from miners.entities.identity import identify
 from miners.entities.names import named_entities
 from miners.names.tags import ORGANIZATION, Tag
 
@@ -18,6 +19,7 @@ from miners.names.tags import ORGANIZATION, Tag
         ("pt", "A [Fundação Oriente], com sede em Lisboa, abriu.", ["Lisboa"]),
         ("de", "Die [Nordlicht AG] mit Sitz in Hamburg wächst.", ["Hamburg"]),
         ("fr", "La société [Lumen], basée à Lyon, recrute.", ["Lyon"]),
+        ("en", "We asked [Lyon].", [None]),
         ("fi", "[Leeds United] voitti.", ["Leeds"]),
     ],
 )
@@ -28,4 +30,4 @@ def test_an_organisation_has_the_place_that_the_text_gives(language, example, se
         end = text.index(name, end) + len(name)
         tags.append(Tag(end - len(name), end, ORGANIZATION, 0.9))
     places = [PlaceName(*match.span(), match[0]) for match in re.finditer("Leeds|Lisboa|Hamburg|Lyon", text)]
-    assert [name.details["place"] for name in named_entities(text, language, tags, places)] == seats
+    assert [name.details["place"] for name in named_entities(text, language, identify("urn:x", text, language, tags), places)] == seats

@@ -194,6 +194,7 @@ def test_quantities_never_overlap(pieces, language, issued):
     ("language", "example", "values"),
     [
         ("fr", "le [lundi 1er août 2022 à 20h30].", ["2022-08-01T20:30:00"]),
+        ("fr", "[dimanche à 11 h 15]", ["2024-01-07T11:15:00"]),
         ("fr", "le [03/04/2021]", ["2021-04-03"]),
         ("fr", "en [mars 2020]", ["2020-03"]),
         ("fr", "en [mai dernier]", ["2023-05"]),
