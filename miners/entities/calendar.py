@@ -68,7 +68,7 @@ def _absolute(fields: Fields, issued: date | None) -> Literal:
     if short := fields.get("short_year"):
         year = 2000 + int(short) if 2000 + int(short) <= _LATEST_SHORT_YEAR else 1900 + int(short)
     month = int(fields.get("month") or fields.get("short_month") or fields.get("month_number") or 0)
-    day = int(fields.get("day", 0))
+    day = int(fields.get("day") or fields.get("day_word") or 0)
     if holiday := fields.get("holiday"):
         month, day = map(int, holiday.split("-"))
     if month and not year and issued:

@@ -32,7 +32,7 @@ class Numerals:
     """A language's words for numbers."""
 
     word: re.Pattern[str]
-    """A `word` with what comes before it, which may hold a `conjunction`."""
+    """A `word` with what comes before it, which may hold a `conjunction`, or the `half` of "two and a half"."""
     values: Mapping[str, str]
     powers: Mapping[str, str]
 
@@ -40,6 +40,10 @@ class Numerals:
         """The number that begins with `first` and goes on through the words of `text[start:end]`."""
         terms = [_Term(first, _room(first), start)]
         for match in self.word.finditer(text, start, end):
+            if match["half"]:
+                whole = terms[-1].room if terms[-1].is_scaled else Decimal(1)
+                terms[-1] = terms[-1]._replace(value=terms[-1].value + whole / 2)
+                continue
             word = match["word"]
             if word in self.powers and not match["conjunction"]:
                 scale = Decimal(10) ** int(self.powers[word])

@@ -167,14 +167,16 @@ def _grammar(language: str) -> _Grammar:
     # The m of "$5m" and "5 M€" is a million, and that of "5m" a metre.
     scale = rf"\ ?(?:{any_of(multipliers)}|{any_of(money_multipliers)}(?(sign)|(?=[{_SIGNS}])))(?!\w)"
     numeral_ends = rf"(?:(?![^ -])|(?={any_of(multipliers)}(?!\w)))"  # "ventimila" is one word
-    sign = any_of(phrase for phrase in currencies if phrase[-1] in _SIGNS or phrase.upper() in rules["currencies"])
+    signs = [phrase for phrase in currencies if phrase[-1] in _SIGNS or phrase.upper() in rules["currencies"]]
+    sign = any_of([*signs, *phrases(rules["leading_currencies"])])
+    half = rf"\ {any_of(phrases(rules['and_a_half']))}(?!\w)"
     unit = any_of([*currencies, *units])
     conjunction = rf"\ {rules['and']}\ "
     plus = rf"(?(between)(?!)){conjunction}"
     addend = any_of(numerals.keys() - phrases(rules["articles"]))
     figures = rf"|{plus}\d{{1,3}}(?={scale})" if rules["adds_figures"] else ""
     # A numeral follows figures only after a multiplier: "2 mil e quinhentos".
-    more = rf"{scale}|(?<!\d)(?:(?:[ -]|{plus}){addend}(?!\w){figures})"
+    more = rf"{scale}|{half}|(?<!\d)(?:(?:[ -]|{plus}){addend}(?!\w){figures})"
     pattern = rf"""
         (?<![\w@])(?=\S)(?<!\w[.,:/-])
         (?:{bounds}\ |(?P<between>{between})\ (?=.{{1,30}}?{conjunction}\S{{0,4}}?\d))?
@@ -197,7 +199,7 @@ def _grammar(language: str) -> _Grammar:
     return _Grammar(
         pattern=re.compile(pattern, re.VERBOSE),
         decimal_mark=rules["decimal_mark"],
-        numerals=Numerals(re.compile(word), numerals, multipliers),
+        numerals=Numerals(re.compile(f"(?P<half>{half})|{word}"), numerals, multipliers),
         currencies=currencies,
         units=units,
         cased_units=meanings(rules["cased_units"]),
