@@ -20,6 +20,7 @@ from miners.names import tags
 from miners.places import Layout, find
 from miners.shared.documents import FRAGMENTS
 from miners.shared.languages import lacking
+from ontology import lexicon
 from ontology.errors import Error
 from ontology.namespaces import KB
 from ontology.rq import rq
@@ -41,9 +42,14 @@ class Entities(Miner):
         if self.settings["limit"] < 1:
             raise Error(f"the limit of the miner entities must be at least 1, not {self.settings['limit']}")
 
+    def fingerprint(self, store: Reader) -> str:
+        return lexicon.fingerprint()
+
     def prepare(self, store: Reader) -> str | None:
         counts = lacking(store, lambda language: language.partition("-")[0] in LANGUAGES)
-        return f"no rules for dates and amounts for the documents in {counts}: none are found in them" if counts else None
+        return (
+            f"no rules for dates and amounts for the documents in {counts}: none are found in them" if counts else None
+        )
 
     def mine(self, document: IRI, evidence: Mapping[str, list[Row]]) -> Iterator[Row]:
         if not evidence["text"]:

@@ -4,12 +4,14 @@ A name is first resolved within its document, to the fullest form given there. T
 so documents share a node without being compared, in whatever order they come.
 """
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from miners.entities.identity.labels import FILES, Name, listed, organization_name, person_name
-from miners.entities.identity.organizations import long_forms
+from ingest.urls import site
+from miners.entities.identity.labels import FILES, Name, best_spelt, listed, organization_name, person_name
+from miners.entities.identity.organizations import known, long_forms
 from miners.entities.identity.people import full_names, is_full
 from miners.names.tags import ORGANIZATION, PERSON, Tag
 from ontology.namespaces import KB
@@ -17,8 +19,9 @@ from ontology.values import IRI, node
 
 __all__ = ["FILES", "Identity", "identify"]
 
-_LONGEST_NATIONAL_ACRONYM = 2
-"""So few letters mean something else in each language: the PS of a French page is not that of a Portuguese one."""
+_LONGEST_NATIONAL_ACRONYM = 3
+"""So few letters mean something else in each language: the UGT of a Spanish page is not that of a Portuguese one."""
+_COUNTRY_DOMAIN = re.compile(r"\.[a-z]{2}\Z")
 
 
 class Identity(NamedTuple):
@@ -37,18 +40,23 @@ def identify(document: str, text: str, language: str, tags: Sequence[Tag]) -> di
         label: _identity(PERSON, name) if is_full(name, language) else _identity("UnidentifiedPerson", name, document)
         for label, name in full_names(list(people.values()), language).items()
     }
+    long = long_forms(text, bodies, language)
     organizations = {
         label: _identity(ORGANIZATION, name, _reach(name, document, language))
-        for label, name in long_forms(text, bodies, language).items()
+        for label, name in best_spelt(long.values()).items()
     }
-    return {tag: persons[people[tag].label] if tag in people else organizations[bodies[tag].label] for tag in tags}
+    return {tag: persons[people[tag].label] if tag in people else organizations[long[tag].label] for tag in tags}
 
 
 def _reach(name: Name, document: str, language: str) -> str:
-    """Where an organisation's name means the same: everywhere, in a language, or also under one top-level domain."""
+    """Where an organisation's name means the same: on a site, in a country, in a language or everywhere."""
+    if name.label in known():
+        return ""
     words = [word for word in name.words if word not in listed("small")]
-    if words and (words[0] in listed("ministries") or listed("institutions").issuperset(words)):
-        return f"{language} {(urlsplit(document).hostname or '').rpartition('.')[2]}"
+    if listed("local").issuperset(words):
+        return site(document) or document
+    if words[0] in listed("ministries") or listed("institutions").issuperset(words):
+        return language + "".join(_COUNTRY_DOMAIN.findall(urlsplit(document).hostname or ""))
     return language if len(name.label) <= _LONGEST_NATIONAL_ACRONYM and name.label.isupper() else ""
 
 

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,8 +14,8 @@ FILES = WORDS, KNOWN = Path(__file__).with_name("words.toml"), Path(__file__).wi
 
 # Not \w, which leaves out the vowel signs of Indian scripts.
 _WORD = re.compile(r"""&(?!\S)|(?:[^\s.,;:!?()\[\]"“”„«»/|®™©*・·‐-―-]|(?<=\w)\.(?=\w\b(?<!\w\w))(?<!\w\w\.))+""")
-_POSSESSIVE = re.compile(r"['’][sS]?\Z|(?<=\w{3})['’][a-zçğıöşü]{1,6}\Z")
-"""English, and the case endings of Turkish."""
+_ENDING = re.compile(r"(?:['’][sS]?|(?<=\w{3})['’][a-zçğıöşü]{1,6}|(?<=[A-Z&][A-Z])(?:: ?[a-zäö]{1,4}|-[a-z]{1,3}))\Z")
+"""An ending that punctuation sets off: "Smith's", "Kaya'nın", "EU:n", "HDZ-a"."""
 _ACCENTS = re.compile(r"(?<=[a-zα-ω])[\u0300-\u036f]+|[\xad\u200b-\u200f\u0591-\u05bd\u0640\u064b-\u065f.]")
 _PLAIN = str.maketrans(PLAIN_LETTERS | {"’": "'", "‘": "'", "ё": "е"})
 _SPELT_OUT = re.compile(r"[b-df-hj-np-tv-xz&]+|i{2,3}|iv|[a-z]{1,2}&[a-z]{1,2}")
@@ -23,6 +23,7 @@ _SPELT_OUT = re.compile(r"[b-df-hj-np-tv-xz&]+|i{2,3}|iv|[a-z]{1,2}&[a-z]{1,2}")
 _PREFIX = re.compile(r"^(mc|[odl]')(.+)")
 _SHORT = 3
 """Up to this length, case tells an acronym from a word: "SUN" is not "Sun". A longer one is written both ways."""
+_SHORTEST_STEM = 3
 _LONGEST_ACRONYM = 6
 """A longer word in capitals is taken to be a heading's."""
 
@@ -48,9 +49,21 @@ def listed(name: str) -> frozenset[str]:
     return frozenset(_words()[name].split())
 
 
-def endings(language: str) -> list[str]:
-    """What inflection adds to a name in a language."""
-    return str(_words()["endings"].get(language, "")).split()
+def stems(word: str, language: str) -> Iterator[str]:
+    """What a word may be without its inflection."""
+    for ending, _, replaced in _endings(language):
+        if word.endswith(ending) and len(stem := word.removesuffix(ending) + replaced) >= _SHORTEST_STEM:
+            yield stem
+
+
+def family_names(language: str) -> str:
+    """The usual Chinese or Korean surnames, each of which is one character."""
+    return str(_words()["family_names"].get(language, ""))
+
+
+@cache
+def _endings(language: str) -> list[tuple[str, str, str]]:
+    return [ending.partition(">") for ending in _words()["endings"].get(language, "").split()]
 
 
 @cache
@@ -100,7 +113,7 @@ def _name(words: list[str], written: str, cased: Iterable[str]) -> Name:
 
 def _tidy(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", re.sub("[®™\xad]", "", text)).split())
-    return _POSSESSIVE.sub("", text) or text
+    return _ENDING.sub("", text) or text
 
 
 def _fold(word: str) -> str:

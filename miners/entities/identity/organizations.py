@@ -2,43 +2,50 @@
 
 import re
 import tomllib
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
+from operator import itemgetter
 
-from miners.entities.identity.labels import KNOWN, Name, best_spelt, endings, listed, organization_name
+from miners.entities.identity.labels import KNOWN, Name, best_spelt, listed, organization_name, stems
 from miners.names.tags import Tag
 
 _BRACKET = re.compile(r"""["”»]? ?[(（] ?["“«]?([^()（）\n,;"”»]{2,120}?)["”»]? ?[),;）]""")
 _ACRONYM_LENGTHS = range(2, 11)
 
 
-def long_forms(text: str, names: Mapping[Tag, Name], language: str) -> dict[str, Name]:
-    """For each label, the name by which its organisation is known.
+def long_forms(text: str, names: Mapping[Tag, Name], language: str) -> dict[Tag, Name]:
+    """For each tag, the name by which its organisation is known.
 
-    An acronym stands for the name that it follows or precedes in brackets, or else for the one name of the document
-    that has those initials, or else for a well-known organisation.
+    An acronym stands for the name that it last stood beside in brackets, or else for a well-known organisation, or else
+    for the one name of the document that has those initials.
     """
     distinct = best_spelt(names.values())
-    meanings: defaultdict[str, dict[str, Name]] = defaultdict(dict)
-    for short, long in _definitions(text, names):
-        meanings[short.label][long.label] = distinct.get(long.label, long)
+    plain = {
+        label: next((distinct[stem] for stem in stems(label, language) if stem in distinct), name)
+        for label, name in distinct.items()
+    }
+    meanings: defaultdict[str, list[tuple[int, Name]]] = defaultdict(list)
+    for start, short, long in _definitions(text, names):
+        meanings[short.label].append((start, plain.get(long.label, long)))
     by_initials: defaultdict[str, dict[str, Name]] = defaultdict(dict)
-    for name in distinct.values():
+    for name in plain.values():
         for initials in _initials(name):
             by_initials[initials][name.label] = name
     resolved = {}
-    for label, written in distinct.items():
-        name = next((distinct[stem] for stem in _stems(label, language) if stem in distinct), written)
-        guesses = by_initials[name.words[0]] if _is_acronym(name) and _may_be_guessed(name) else {}
-        found = meanings[name.label] or guesses
-        long = next(iter(found.values())) if len(found) == 1 else name
-        resolved[label] = long if len(found) > 1 else _known().get(long.label, long)
+    for tag, written in names.items():
+        name = plain[written.label]
+        if defined := meanings.get(name.label):
+            name = defined[max(0, bisect_right(defined, tag.start, key=itemgetter(0)) - 1)][1]
+        elif _may_be_guessed(name) and len(by_initials[name.words[0]]) == 1:
+            (name,) = by_initials[name.words[0]].values()
+        resolved[tag] = known().get(name.label, name)
     return resolved
 
 
-def _definitions(text: str, names: Mapping[Tag, Name]) -> Iterator[tuple[Name, Name]]:
-    """Each acronym and long form of which one follows the other in brackets, or both of which are one tag."""
+def _definitions(text: str, names: Mapping[Tag, Name]) -> Iterator[tuple[int, Name, Name]]:
+    """The offset, acronym and long form of each pair of which one follows the other in brackets."""
     for tag, name in names.items():
         if bracket := _BRACKET.search(text, tag.start, tag.end + 1):
             outer = organization_name(text[tag.start : bracket.start()])
@@ -49,13 +56,9 @@ def _definitions(text: str, names: Mapping[Tag, Name]) -> Iterator[tuple[Name, N
         inner = organization_name(bracket[1])
         for short, long in ((inner, outer), (outer, inner)):
             if _abbreviates(short, long) and (long is outer or long.written[0].isupper()):
-                yield short, long
-                if outer is not name:
-                    yield name, long
-
-
-def _stems(label: str, language: str) -> Iterator[str]:
-    return (label.removesuffix(ending) for ending in endings(language) if label.endswith(ending))
+                yield tag.start, short, long
+                if outer is not name:  # both are one tag
+                    yield tag.start, name, long
 
 
 def _is_acronym(name: Name) -> bool:
@@ -63,14 +66,16 @@ def _is_acronym(name: Name) -> bool:
     return len(name.words) == 1 and len(name.words[0]) in _ACRONYM_LENGTHS and capitals > 1
 
 
-def _may_be_guessed(acronym: Name) -> bool:
-    """Two initials are too easily those of another name: the EU of a page on Emory University."""
-    return len(acronym.words[0]) > 2
+def _may_be_guessed(name: Name) -> bool:
+    """Two initials are too easily those of another name: the BP of a page on the Bristol Post."""
+    return _is_acronym(name) and len(name.words[0]) > 2 and name.label not in known()
 
 
 def _abbreviates(short: Name, long: Name) -> bool:
     """Whether an acronym's letters come in order in a name, from its start: Schwartz and Hearst's test (2003)."""
     if len(short.words) != 1 or not (_is_acronym(short) or (short.written.istitle() and len(long.words) > 2)):
+        return False
+    if short.words[0] in long.words:  # "Acme Cloud Services (Acme)" may be a part of Acme
         return False
     letters, rest = short.words[0].replace("&", ""), "".join(long.words)
     remaining = iter(rest)
@@ -86,7 +91,8 @@ def _initials(name: Name) -> set[str]:
 
 
 @cache
-def _known() -> dict[str, Name]:
+def known() -> dict[str, Name]:
+    """The well-known organisations, by the label of each of their names."""
     table = tomllib.loads(KNOWN.read_text("utf-8"))
     return {
         organization_name(other).label: Name(label, organization_name(label).words, label)

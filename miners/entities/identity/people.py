@@ -4,13 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from miners.entities.identity.labels import Name, best_spelt, endings, listed, person_name
+from miners.entities.identity.labels import Name, best_spelt, family_names, listed, person_name, stems
+from ontology.lexicon import lexicon
 
 _SYLLABLES = re.compile(r"[\u3005\u3400-\u9fff\uac00-\ud7a3]+")
 """Han and Hangul, in which a name has no spaces."""
-_FEWEST_SYLLABLES = {"ja": 4}
-_USUAL_FEWEST_SYLLABLES = 3
-_SHORTEST_STEM = 3
+_FEWEST_SYLLABLES = 4
+"""Of a full name in Japanese, where a surname may have three."""
+_SYLLABLES_WITH_FAMILY_NAME = 3
+_HYPHENATED = re.compile(r"[-‐-―](?=\w)")
+_TWO_SURNAMES = ("ca", "es", "gl", "pt")
+"""The languages whose speakers have two surnames, and may be known by the first."""
 _MOST_NAMESAKES = 50
 """A name whose every word is in more names than this, as in a directory, is joined to none of them."""
 
@@ -18,11 +22,16 @@ _MOST_NAMESAKES = 50
 def is_full(name: Name, language: str) -> bool:
     """Whether a name says enough to mean one person in all documents. "Smith", "van Gogh" and "J. Smith" do not."""
     if _SYLLABLES.fullmatch(name.label):
-        return len(name.label) >= _FEWEST_SYLLABLES.get(language, _USUAL_FEWEST_SYLLABLES)
-    words = [word for word in name.words if word not in listed("generations")]
+        if usual := family_names(language):  # foreign surnames are spelt in as many syllables
+            return len(name.label) == _SYLLABLES_WITH_FAMILY_NAME and name.label[0] in usual
+        return len(name.label) >= _FEWEST_SYLLABLES
+    unhyphenated = person_name(_HYPHENATED.sub("", name.written))  # "Jean-Luc" and "Lloyd-Jones" are one name each
+    words = [word for word in unhyphenated.words if word not in listed("generations")]
     while len(words) > 1 and len(words[0]) > 1 and words[0] in listed("particles"):
         del words[0]
-    return sum(0.5 if len(word) == 1 and word.isascii() else 1 for word in words) >= 2
+    if language in _TWO_SURNAMES and len(words) == 2 and all(_is_surname(w, language) for w in name.written.split()):
+        return False
+    return sum(0.5 if len(word) == 1 and word.islower() else 1 for word in words) >= 2
 
 
 def full_names(names: Sequence[Name], language: str) -> dict[str, Name]:
@@ -43,7 +52,7 @@ def full_names(names: Sequence[Name], language: str) -> dict[str, Name]:
         if bearer is name and is_full(name, language):
             for word in set(_parts(name)):
                 longest[word].append(name)
-        if bearer is name or (is_full(name, language) and _is_usual(name, bearer)):
+        if bearer is name or (is_full(name, language) and _is_usual(name, bearer, language)):
             forms[bearer.label].append(name)
     # Other documents are likelier to share "Barack Obama" than "Barack Hussein Obama".
     usual = {
@@ -55,18 +64,16 @@ def full_names(names: Sequence[Name], language: str) -> dict[str, Name]:
 def _uninflected(names: dict[str, Name], language: str) -> dict[str, Name]:
     """Each label's name, without its endings if the document also has it without them."""
     words = {word for name in names.values() for word in name.words}
-    stems = {
-        word: stem
-        for ending in endings(language)
-        for word in words
-        if (stem := word.removesuffix(ending)) != word and stem in words and len(stem) >= _SHORTEST_STEM
-    }
+    bare = {word: found[0] for word in words if (found := [stem for stem in stems(word, language) if stem in words])}
     by_words = {name.words: name for name in names.values()}
-    plain = {label: by_words.get(tuple(stems.get(w, w) for w in name.words), name) for label, name in names.items()}
+    plain = dict(names)
+    for label, name in names.items():
+        if name.words and name.words[-1] in bare:  # Ivana Horvat is a woman, and "Ivana Horvata" is of Ivan Horvat
+            plain[label] = by_words.get(tuple(bare.get(word, word) for word in name.words), name)
     in_full_names = {word for name in plain.values() if len(name.words) > 1 for word in name.words}
     for label, name in names.items():
-        if len(name.words) == 1 and (word := name.words[0]) in stems:  # "Peters" may be Jan Peters, and not Peter's
-            plain[label] = name if word in in_full_names else by_words.get((stems[word],), person_name(stems[word]))
+        if len(name.words) == 1 and (word := name.words[0]) in bare:  # "Peters" may be Jan Peters, and not Peter's
+            plain[label] = name if word in in_full_names else by_words.get((bare[word],), person_name(bare[word]))
     return plain
 
 
@@ -78,15 +85,28 @@ def _spelt_out(name: Name) -> int:
     return sum(len(word) > 1 for word in name.words)
 
 
-def _is_usual(name: Name, longest: Name) -> bool:
-    """Whether a shorter form opens as the longest does, and so may stand for it in other documents."""
-    return name.words[0] == longest.words[0] and len(name.words) > 1
+def _is_surname(word: str, language: str) -> bool:
+    return lexicon(language).word(word).is_surname and not _is_given_name(word, language)
+
+
+def _is_given_name(word: str, language: str) -> bool:
+    """The English list has the foreign given names, but also takes "García" for one."""
+    return lexicon(language).word(word).is_given_name or (word.isascii() and lexicon("en").word(word).is_given_name)
+
+
+def _is_usual(name: Name, longest: Name, language: str) -> bool:
+    """Whether a shorter form has the first name and a surname of the longest, and so may stand for it elsewhere."""
+    if len(name.words) < 2 or name.words[0] != longest.words[0]:
+        return False
+    if language in _TWO_SURNAMES and name.words[-1] != longest.words[-1]:
+        return not _is_given_name(name.written.split()[-1], language)
+    return name.words[-1] == longest.words[-1]
 
 
 def _shortens(short: Name, long: Name) -> bool:
     """Whether a name is the other with words left out, or cut to their initials."""
     if _SYLLABLES.fullmatch(short.label):
-        return long.label.startswith(short.label) or long.label.endswith(short.label)
+        return long.label.startswith(short.label) or (len(short.label) > 1 and long.label.endswith(short.label))
     if len(short.words) > 1:
         # George W. Bush is not George H. W. Bush, nor is Sammy Davis his son.
         initials = [[word for word in name.words[1:] if len(word) == 1] for name in (short, long)]

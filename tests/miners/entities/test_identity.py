@@ -43,6 +43,12 @@ def grouping(found):
         ("de", "[Theo Peter], [Jan Peters], [Peters]", "abb", "Theo Peter"),
         ("pl", "[Zemana], [Miloš Zeman], [Miloša Zemana]", "aaa", "Milos Zeman"),
         ("ru", "[Иван Иванов], [Мария Иванова], [Ивановым]", "aba", "Иван Иванов"),
+        ("ru", "[Дмитрия Медведева], [Дмитрий Медведев], [Медведеву]", "aaa", "Дмитрий Медведев"),
+        ("ru", "[Борис Николаевич], [Борис Николаевич Ельцин], [Борис Николаевич]", "aaa", "Борис Николаевич Ельцин"),
+        ("es", "[José María], [José María Ortega], [José María]", "aaa", "Jose Maria Ortega"),
+        ("es", "[Pedro Ortega Ruiz], [Pedro Ortega]", "aa", "Pedro Ortega"),
+        ("hr", "[Ivan Horvat], [Ivana Horvat], [Ivana Horvata]", "aba", "Ivan Horvat"),
+        ("ko", "[김민수], [김], [수]", "aab", "김민수"),
         ("tr", "[Ali Kaya], [Kaya'nın]", "aa", "Ali Kaya"),
         ("ja", "[岸田文雄]と[岸田]", "aa", "岸田文雄"),
         ("ja", "[ドナルド・トランプ]と[トランプ]", "aa", "ドナルド トランプ"),
@@ -67,6 +73,10 @@ def test_the_forms_of_a_name_in_one_document(language, example, groups, label):
         ("[Leeds Arts Council], [Luton Athletic Club], [LAC]", "abc", "Leeds Arts Council"),
         ("[WHO], [OMS], [World Health Organisation]", "aaa", "World Health Organization"),
         ("[Welsh Housing Office] ([WHO]), [WHO]", "aaa", "Welsh Housing Office"),
+        ("[British Bowling Club], [BBC]", "ab", "British Bowling Club"),
+        ("[Acme Cloud Services] ([Acme])", "ab", "Acme Cloud Services"),
+        ("[Leeds Arts Club] ([LAC]), [LAC]. [Luton Air Cargo] ([LAC]), [LAC]", "aaabbb", "Leeds Arts Club"),
+        ("[EU:n], [EU], [EU-a]", "aaa", "European Union"),
         ("[Emory University], [EU]", "ab", "Emory University"),
         ("[Google], [Google Cloud]", "ab", "Google"),
     ],
@@ -105,15 +115,36 @@ def test_names_in_two_documents(kind, one, other, is_same):
 
 
 @pytest.mark.parametrize(
-    ("name", "groups"), [("Senado", "aab"), ("Ministerio de Salud", "aab"), ("Senado Films", "aaa")]
+    ("language", "partial", "full"),
+    [
+        ("en", "President Okafor", "President Maria Okafor"),
+        ("en", "Lloyd-Jones", "Al Jones"),
+        ("fr", "Jean-Luc", "Jean-Luc Martin"),
+        ("de", "von Müller-Lüdenscheid", "Eva Müller-Lüdenscheid"),
+        ("es", "García Sánchez", "Anthony Hopkins"),
+        ("ru", "А. Иванов", "Андрей Иванов"),
+        ("zh", "特朗普", "王小明"),
+        ("ko", "트럼프", "김민수"),
+        ("ja", "佐々木", "山田太郎"),
+    ],
 )
-def test_each_country_has_its_own_institutions(name, groups):
-    sites = ("https://a.example.cl/", "https://b.example.cl/", "https://example.es/")
+def test_only_a_full_name_is_joined_across_documents(language, partial, full):
+    found = [identities(f"[{name}]", PERSON, language, f"urn:x:{n}")[0] for name in (partial, full) for n in (1, 2)]
+    assert grouping(found) == "abcc"
+
+
+@pytest.mark.parametrize(
+    ("name", "groups"),
+    [("Universidad", "aabc"), ("Senado", "aaab"), ("Ministerio de Salud", "aaab"), ("Senado Films", "aaaa")],
+)
+def test_each_country_has_its_own_institutions_and_each_site_its_local_ones(name, groups):
+    sites = ("https://one.cl/", "https://www.one.cl/a", "https://two.cl/", "https://one.es/")
     assert grouping([identities(f"[{name}]", ORGANIZATION, "es", site)[0] for site in sites]) == groups
 
 
-def test_two_letters_are_one_organisation_only_within_a_language():
-    assert grouping([identities("[PS]", ORGANIZATION, language)[0] for language in ("fr", "pt", "pt")]) == "abb"
+@pytest.mark.parametrize(("name", "groups"), [("PS", "abb"), ("UGT", "abb"), ("BMW", "aaa"), ("UE", "aaa")])
+def test_a_short_acronym_is_one_organisation_only_within_a_language_unless_it_is_well_known(name, groups):
+    assert grouping([identities(f"[{name}]", ORGANIZATION, language)[0] for language in ("es", "pt", "pt")]) == groups
 
 
 @pytest.mark.parametrize(

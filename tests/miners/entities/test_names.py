@@ -30,4 +30,7 @@ def test_an_organisation_has_the_place_that_the_text_gives(language, example, se
         end = text.index(name, end) + len(name)
         tags.append(Tag(end - len(name), end, ORGANIZATION, 0.9))
     places = [PlaceName(*match.span(), match[0]) for match in re.finditer("Leeds|Lisboa|Hamburg|Lyon", text)]
-    assert [name.details["place"] for name in named_entities(text, language, identify("urn:x", text, language, tags), places)] == seats
+    assert [
+        name.details["place"]
+        for name in named_entities(text, language, identify("urn:x", text, language, tags), places)
+    ] == seats

@@ -1,7 +1,7 @@
 TEXTS = {
     "a": "The report was written by António Guterres. Later, Guterres said that Acme Ltd, based in Braga, had paid.",
     "b": "We have asked Antonio Guterres about the goods, and he said that Acme Ltd, based in Braga, had sent them.",
-    "c": "Mr. Guterres, the minister, said that the company Acme Inc, based in Viseu, would send us the goods this year.",
+    "c": "Mr. Guterres, the minister, said that the company Acme Inc, based in Viseu, would send us the goods soon.",
 }
 _TRIPLES = "SELECT * { GRAPH graph:entities { ?s ?p ?o } } ORDER BY ?s ?p ?o"
 
@@ -28,6 +28,8 @@ def test_documents_share_nodes_which_go_with_the_last_of_them(base, add, monkeyp
             ("António Guterres", "Person", 2, 3, None, 0),
             ("Guterres", "UnidentifiedPerson", 1, 1, None, 0),
         ]
+    named = {(row["url"][-1], row["name"]) for row in base.table("mentions").to_pylist() if row["kind"] == "Person"}
+    assert named == {("a", "António Guterres"), ("b", "Antonio Guterres"), ("c", "Guterres")}
     at_once = list(base.query(_TRIPLES))
 
     base.remove("https://example.org/a")
