@@ -73,7 +73,7 @@ def rank_mentions(page: PageFacts, places: Places, model: Model) -> Ranking:
 def by_page(page: PageFacts, pointers: Pointers, places: Places, model: Model, method: Method = descend) -> Choice:
     """The scope that a page has by itself."""
     ranking = rank_mentions(page, places, model)
-    return decide(page, ranking, candidates(page, pointers, ranking, places), model, method)
+    return decide(page, ranking, candidates(page, pointers, ranking, places, model.lead), model, method)
 
 
 def decide(page: PageFacts, ranking: Ranking, features: Mapping[IRI, Features], model: Model, method: Method) -> Choice:

@@ -25,6 +25,8 @@ FEATURES = {
     "early": Feature("+", "it is named early"),
     "opening": Feature("+", "it is named in the title or the first sentence"),
     "itself": Feature("+", "the country itself is named"),
+    "first": Feature("+", "it is the first to be named"),
+    "only_demonyms": Feature("-", "it is named only by demonyms"),
     "site_name": Feature("any", "it is in the site's name"),
     "rivals": Feature("-", "the rank that lies elsewhere"),
     "not_a_country": Feature("-", "it is no country"),
@@ -59,10 +61,12 @@ class Pointers:
         return {country for country in (self.domain, *(clue.place for clue in self.clues)) if country}
 
 
-def candidates(page: PageFacts, pointers: Pointers, ranking: Ranking, places: Places) -> dict[IRI, Features]:
+def candidates(
+    page: PageFacts, pointers: Pointers, ranking: Ranking, places: Places, lead: float
+) -> dict[IRI, Features]:
     """Each country or sea that is ranked or pointed to, and each continent in which no country stands out."""
     ranked = {country_of(place, places) for place in ranking.places}
-    ranked -= {places[place].parent for place in ranked if _dominates_its_continent(place, ranking)}
+    ranked -= {places[place].parent for place in ranked if _dominates_its_continent(place, ranking, lead)}
     leader = max(
         sorted(ranked), key=lambda place: (places[place].kind == "Country", ranking.shares[place]), default=None
     )
@@ -91,11 +95,11 @@ def candidates(page: PageFacts, pointers: Pointers, ranking: Ranking, places: Pl
     return found
 
 
-def _dominates_its_continent(country: IRI, ranking: Ranking) -> bool:
+def _dominates_its_continent(country: IRI, ranking: Ranking, lead: float) -> bool:
     continent = ranking.places[country].parent
     if continent is None or ranking.places[continent].kind != "Continent":
         return False
-    return ranking.weights_within[country] > ranking.weights_within[continent] / 3
+    return ranking.weights_within[country] > ranking.weights_within[continent] * lead
 
 
 def _named(country: IRI, page: PageFacts, ranking: Ranking) -> Features:
@@ -103,6 +107,8 @@ def _named(country: IRI, page: PageFacts, ranking: Ranking) -> Features:
     footer = page.text[max(page.main[-1][1], len(page.text) - _FOOTER) :]
     return {
         "footer": any(page.text[one.mention.start : one.mention.end] in footer for one in references),
+        "first": references[0] is ranking.references[0],
+        "only_demonyms": all(one.mention.is_demonym for one in references),
         "repeated": len(references) > 1,
         "weight": log1p(ranking.shares[country] * sum(ranking.weights.values())),
         "density": log1p(4 * len(references) / (page.length / PARAGRAPH + 2)),

@@ -7,6 +7,7 @@ chance that is the softmax of their scores. A label may accept several options.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +21,10 @@ from ontology.values import IRI
 
 PENALTY = 2.0
 """Of the sum of the squared coefficients, halved, against the log-likelihood of pages that each weigh 1."""
-GRAPHS = [(damping, weak_edge) for damping in (0.3, 0.5, 0.7) for weak_edge in (0.2, 1.0)]
+GRAPHS = ((0.3, 0.2), (0.5, 0.2), (0.7, 0.2), (0.5, 1.0))
+LEADS = (0.1, 0.2, 0.3)
 MARGINS = (1.25, 1.5, 2.0)
-"""The constants of PageRank, and the margins of the descent, that are tried."""
+"""The values that are tried: of `damping` with `weak_edge`, of `lead` and of `margin`."""
 PAGES_KEPT = 0.96
 TEXTS_KEPT = 0.993
 """The thresholds let through these shares of the documents about a place whose leading country is right."""
@@ -56,6 +58,12 @@ class Ranked(NamedTuple):
         return decide(self.example.evidence.page, self.ranking, self.candidates, model, descend)
 
 
+class Trial(NamedTuple):
+    model: Model
+    loss: float
+    ranked: Sequence[Ranked]
+
+
 class Question(NamedTuple):
     options: Sequence[Features]
     is_right: Sequence[bool]
@@ -66,7 +74,10 @@ def fit(examples: Sequence[Example]) -> tuple[Model, dict[Example, Choice]]:
     """The model, and each example's scope by country and level models that were fitted without its fold."""
     weighing = Model(mention=_fit(references.FEATURES, (q for one in examples for q in _mention_questions(one)))[0])
     trials = (_try(replace(weighing, damping=damping, weak_edge=weak), examples) for damping, weak in GRAPHS)
-    _, model, ranked = min(trials, key=lambda trial: trial[0])
+    best = min(trials, key=attrgetter("loss"))
+    rankings = {one.example: one.ranking for one in best.ranked}
+    trials = (_described(replace(best.model, lead=lead), rankings) for lead in LEADS)
+    model, _, ranked = min(trials, key=attrgetter("loss"))
     descents = (_fit_choices(replace(model, margin=margin), ranked)[0] for margin in MARGINS)
     model = max(descents, key=lambda trial: _right_levels(trial, ranked))
     folds = {example.fold for example in examples}
@@ -87,15 +98,19 @@ def fit(examples: Sequence[Example]) -> tuple[Model, dict[Example, Choice]]:
     }
 
 
-def _try(model: Model, examples: Sequence[Example]) -> tuple[float, Model, list[Ranked]]:
-    """The loss, the model and the rankings that these constants of PageRank lead to."""
+def _try(model: Model, examples: Sequence[Example]) -> Trial:
+    """What these constants of PageRank lead to."""
+    rankings = {one: rank_mentions(one.evidence.page, one.evidence.places, model) for one in examples}
+    return _described(model, rankings)
+
+
+def _described(model: Model, rankings: Mapping[Example, Ranking]) -> Trial:
     ranked = []
-    for example in examples:
-        page, places = example.evidence.page, example.evidence.places
-        ranking = rank_mentions(page, places, model)
-        ranked.append(Ranked(example, ranking, countries.candidates(page, example.evidence.pointers, ranking, places)))
-    model, loss = _fit_choices(model, ranked)
-    return loss, model, ranked
+    for example, ranking in rankings.items():
+        of = example.evidence
+        candidates = countries.candidates(of.page, of.pointers, ranking, of.places, model.lead)
+        ranked.append(Ranked(example, ranking, candidates))
+    return Trial(*_fit_choices(model, ranked), ranked)
 
 
 def _fit_choices(model: Model, ranked: Sequence[Ranked]) -> tuple[Model, float]:

@@ -10,7 +10,6 @@ from ontology.values import IRI
 FEATURES = {
     "country": Feature("any", "it is the country"),
     "region": Feature("any", "it is a region"),
-    "district": Feature("any", "it is a district"),
     "share": Feature("+", "its share of the country's rank"),
     "itself": Feature("+", "the share of the country's references that name it itself"),
     "one_part": Feature("-", "the share of its references that one of its parts holds"),
@@ -19,6 +18,13 @@ FEATURES = {
     "first_town": Feature("+", "it is the first town to be named"),
     "town_confidence": Feature("+", "the confidence of a town's surest mention"),
     "town_size": Feature("any", "a town's population"),
+    "town_weight": Feature("+", "the weight of a town's own mentions"),
+    "early": Feature("+", "it is below the country, and named early"),
+    "only_demonyms": Feature("-", "it is below the country, and named only by demonyms"),
+    "primate": Feature("-", "a town's share of the country's people, as of a capital"),
+    "qualified": Feature("+", "a town's region is named too"),
+    "national": Feature("+", "it is the country, and there are words of national politics and leagues"),
+    "local": Feature("-", "it is the country, and there are words of local government"),
     "region_weight": Feature("+", "the weight of a region's own mentions"),
     "plain_text": Feature("any", "it is the country, of a plain text"),
     "weekday": Feature("-", "it is the country, and a day of the week is named"),
@@ -27,6 +33,9 @@ FEATURES = {
 }
 WIDE = ("Continent", "Country", "Region")
 """Any other kind of place counts as a town."""
+
+_PRIMATE = 0.1
+"""The share of a country's people at which the feature `primate` is full."""
 
 
 def levels(country: IRI, ranking: Ranking, genre: Features, margin: float) -> dict[IRI, Features]:
@@ -53,6 +62,7 @@ def levels(country: IRI, ranking: Ranking, genre: Features, margin: float) -> di
     }
     for place in (place for place in inside if lost.isdisjoint(lineage(place, places))):
         kind, weight = places[place].kind, ranking.weights.get(place, 0)
+        regions = (above for above in lineage(place, places) if places[above].kind == "Region")
         features: dict[str, float] = {
             "share": log(ranking.shares[place] / ranking.shares[country]),
             "itself": weight / within[country],
@@ -61,17 +71,24 @@ def levels(country: IRI, ranking: Ranking, genre: Features, margin: float) -> di
             "first": place == first,
         }
         if place == country:
-            features |= {name: genre.get(name, 0) for name in ("plain_text", "weekday", "visiting")}
+            features |= {
+                name: genre.get(name, 0) for name in ("plain_text", "weekday", "visiting", "national", "local")
+            }
             features |= {"country": 1, "one_of_many": 1 - within[country] / sum(ranking.weights.values())}
         elif kind in WIDE:
             features |= {"region": 1, "region_weight": log1p(weight)}
         else:
             features |= {
-                "district": kind == "District",
                 "first_town": place == first_town,
                 # Where links give the weights, a weight is itself a confidence.
                 "town_confidence": max((one.mention.confidence for one in own[place]), default=min(1, weight)),
+                "town_weight": log1p(weight),
+                "primate": min(1, places[place].population / max(1, _PRIMATE * places[country].population)),
+                "qualified": any(region in ranking.weights for region in regions),
                 "town_size": log1p(places[place].population / 100_000),
             }
+        if place != country and own[place]:
+            features["early"] = 1 / (1 + own[place][0].features["depth"])
+            features["only_demonyms"] = all(one.mention.is_demonym for one in own[place])
         found[place] = features
     return found

@@ -32,6 +32,8 @@ class Model:
     """Of PageRank: how much of a place's rank flows on along its edges."""
     weak_edge: float = 1.0
     """The weight of adjacent-to, and of part-of a continent. Any other part-of has 1, in both directions."""
+    lead: float = 0.3
+    """A continent is no candidate if one of its countries has more than this share of its references."""
     margin: float = 1.4
     """A part that is not in the headline must weigh this many times the third part of the same whole. So three towns
     that are named alike give their region, and three regions their country."""

@@ -1,6 +1,7 @@
 """What kind of page this is, which says whether it is about any place: a report, a how-to, a shop, a diary.
 
-Each language's file lists words by class. They are matched by their stems, whatever their case.
+Each language's file lists words by class. They are matched by their stems, whatever their case. Those of
+`national` and `local` count as `civic` too.
 """
 
 import re
@@ -26,6 +27,8 @@ FEATURES = {
     "english": Feature("any", "it is in English, which is written for readers anywhere"),
     "no_word_lists": Feature("any", "its language has no lists of words"),
     "civic": Feature("+", "words of public affairs"),
+    "national": Feature("any", "words of national politics and leagues"),
+    "local": Feature("any", "words of local government"),
     "economic": Feature("+", "words of trade and finance"),
     "reported": Feature("+", "reported speech"),
     "visiting": Feature("+", "words of travel and events"),
@@ -74,6 +77,7 @@ def _word_rates(text: str, language: str) -> Features:
     """For each class, the logarithm of its words in a hundred."""
     words = re.findall(r"\w+", text)
     counts = Counter(map(_classifier(language), words))
+    counts["civic"] += counts["national"] + counts["local"]
     return {name: log1p(100 * count / (len(words) + _SMOOTHING)) for name, count in counts.items() if name}
 
 
