@@ -33,7 +33,8 @@ class Entities(Miner):
     name = "entities"
     version = "3"
     needs = ("language", "places")
-    defaults: ClassVar[Mapping[str, int | bool]] = {"main_only": True, "limit": 50_000}
+    defaults: ClassVar[Mapping[str, float | bool]] = {"main_only": True, "limit": 50_000, "min_confidence": 0.35}
+    """A name raises F1 only if its chance is over half of that, and the tagger's is about 0.7."""
     data_files = (*FOLDER.glob("*.toml"), SEATS, *FILES)
     reads: ClassVar = {"text": rq(__file__, "text"), "places": rq(__file__, "places"), "fragments": FRAGMENTS}
     writes = rq(__file__, "writes")
@@ -41,6 +42,8 @@ class Entities(Miner):
     def check_settings(self) -> None:
         if self.settings["limit"] < 1:
             raise Error(f"the limit of the miner entities must be at least 1, not {self.settings['limit']}")
+        if not 0 <= (least := self.settings["min_confidence"]) <= 1:
+            raise Error(f"the setting entities.min_confidence must be from 0 to 1, not {least}")
 
     def fingerprint(self, store: Reader) -> str:
         return lexicon.fingerprint()
@@ -64,9 +67,8 @@ class Entities(Miner):
         quantities = list(_quantities(page, main, fragments, limit + 1))
         spans = sorted((quantity.start, quantity.end) for quantity in quantities)
         places = sorted(PlaceName(row["start"], row["end"], row.get("place")) for row in evidence["places"])
-        names = [
-            name for name in tagged if (not main or _opens_within(name, main)) and not _is_in_quantity(name, spans)
-        ]
+        likely = (name for name in tagged if name.confidence >= self.settings["min_confidence"])
+        names = [n for n in likely if (not main or _opens_within(n, main)) and not _is_in_quantity(n, spans)]
         counts: Counter[str] = Counter()
         code, mentioned = language.partition("-")[0], set()
         identities = identify(document, text, code, names)

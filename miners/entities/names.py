@@ -55,7 +55,7 @@ def _is_seat_in(name: Tag, mention: PlaceName) -> bool:
     if not mention.place or (mention.start, mention.end) == (name.start, name.end):
         return False
     row = shipped().row(mention.place)
-    return row is None or bool(shipped().place(row).country)
+    return row is None or bool(shipped().place(row).country_code)
 
 
 @cache

@@ -19,6 +19,7 @@ from ontology.values import IRI, node
 
 __all__ = ["FILES", "Identity", "identify"]
 
+_UNIDENTIFIED = "UnidentifiedPerson"
 _LONGEST_NATIONAL_ACRONYM = 3
 """So few letters mean something else in each language: the UGT of a Spanish page is not that of a Portuguese one."""
 _COUNTRY_DOMAIN = re.compile(r"\.[a-z]{2}\Z")
@@ -37,7 +38,7 @@ def identify(document: str, text: str, language: str, tags: Sequence[Tag]) -> di
     people = {tag: person_name(text[tag.start : tag.end]) for tag in tags if tag.kind == PERSON}
     bodies = {tag: organization_name(text[tag.start : tag.end]) for tag in tags if tag.kind == ORGANIZATION}
     persons = {
-        label: _identity(PERSON, name) if is_full(name, language) else _identity("UnidentifiedPerson", name, document)
+        label: _identity(PERSON, name) if is_full(name, language) else _unidentified(name, document)
         for label, name in full_names(list(people.values()), language).items()
     }
     long = long_forms(text, bodies, language)
@@ -58,6 +59,12 @@ def _reach(name: Name, document: str, language: str) -> str:
     if words[0] in listed("ministries") or listed("institutions").issuperset(words):
         return language + "".join(_COUNTRY_DOMAIN.findall(urlsplit(document).hostname or ""))
     return language if len(name.label) <= _LONGEST_NATIONAL_ACRONYM and name.label.isupper() else ""
+
+
+def _unidentified(name: Name, document: str) -> Identity:
+    """No other document has to agree on its label, which therefore keeps its accents."""
+    label = name.spelling or name.label
+    return Identity(node(_UNIDENTIFIED, label, document), IRI(KB + _UNIDENTIFIED), label, None)
 
 
 def _identity(kind: str, name: Name, within: str = "") -> Identity:

@@ -107,6 +107,9 @@ def _shortens(short: Name, long: Name) -> bool:
     """Whether a name is the other with words left out, or cut to their initials."""
     if _SYLLABLES.fullmatch(short.label):
         return long.label.startswith(short.label) or (len(short.label) > 1 and long.label.endswith(short.label))
+    given = person_name(long.written.split()[0]).words if long.written.strip() else ()
+    if len(given) > 1 and short.words[:1] == given[:1] and len(given[0]) > 1 and short.words[: len(given)] != given:
+        return False  # Jean Martin is not Jean-Luc Martin
     if len(short.words) > 1:
         # George W. Bush is not George H. W. Bush, nor is Sammy Davis his son.
         initials = [[word for word in name.words[1:] if len(word) == 1] for name in (short, long)]

@@ -38,6 +38,8 @@ def grouping(found):
         ("en", "[Sammy Davis Jr.], [Sammy Davis]", "ab", "Sammy Davis Jr"),
         ("en", "[Jane Smith], [Smith], [John Smithson]", "aab", "Jane Smith"),
         ("es", "[García Márquez], [Gabriel García Márquez], [Garcia Marquez]", "aaa", "Gabriel Garcia Marquez"),
+        ("fr", "[Jean-Luc Martin], [Jean Martin], [Jean-Luc], [J.-L. Martin]", "abaa", "Jean Luc Martin"),
+        ("es", "[Núñez], [NUNEZ]", "aa", "Núñez"),
         ("nl", "[Vincent van Gogh], [Van Gogh]", "aa", "Vincent van Gogh"),
         ("de", "[Merkels] Rede: [Angela Merkel], [Angela Merkels]", "aaa", "Angela Merkel"),
         ("de", "[Theo Peter], [Jan Peters], [Peters]", "abb", "Theo Peter"),
