@@ -1,8 +1,9 @@
 """The parser: a capture's bytes are sniffed, converted and described as quads."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
 
 from ingest import sniff
@@ -37,10 +38,30 @@ class Parsed:
     version: str
 
 
+@dataclass(frozen=True)
+class Read:
+    """A document that has not been described yet."""
+
+    iri: str
+    document: Document
+    media_type: str
+    version: str
+    describe: Callable[[str, Document], bytes]
+    """Gives the N-Quads of the document, or of a part of it, under any IRI."""
+
+
 def parse(
     capture: Capture, *, limits: Limits, lean: bool = False, converters: registry.Given = (), ocr: bool = False
 ) -> Parsed:
     """Describes a capture's content. Raises `DocumentError` if it cannot be read."""
+    found = read(capture, limits=limits, lean=lean, converters=converters, ocr=ocr)
+    return Parsed(found.document, found.describe(found.iri, found.document), found.media_type, found.version)
+
+
+def read(
+    capture: Capture, *, limits: Limits, lean: bool = False, converters: registry.Given = (), ocr: bool = False
+) -> Read:
+    """All of `parse` but the writing of quads."""
     iri = canonical(capture.url)
     if iri is None or iri.lower().startswith(OWN):
         raise DocumentError("invalid URL", f"a document needs an absolute URL outside {OWN}")
@@ -57,9 +78,8 @@ def parse(
         document = replace(document, problems=(*document.problems, *problems))
     ocr_mark = WITH_OCR if document.ocr == "used" else WITHOUT_OCR if document.ocr else ""
     parser_version = version(lean, converters) + ocr_mark
-    nquads = describe(
-        iri,
-        document,
+    described = partial(
+        describe,
         source_url=capture.url,
         media_type=media_type,
         size=len(capture.body),
@@ -67,7 +87,7 @@ def parse(
         parser_version=parser_version,
         lean=lean,
     )
-    return Parsed(document, nquads, media_type, parser_version)
+    return Read(iri, document, media_type, parser_version, described)
 
 
 def version(lean: bool = False, given: registry.Given = ()) -> str:

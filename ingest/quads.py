@@ -64,11 +64,6 @@ def distinct_links(document: Document) -> list[Link]:
     return [link for link in dict.fromkeys(document.links) if link.target in targets]
 
 
-def blank_prefix(graph: str) -> str:
-    """How the blank nodes of a graph of claims start, given its name in angle brackets."""
-    return f"_:b{digest(graph)[:20]}n"
-
-
 def _content(document: Document) -> Iterator[tuple[str, object]]:
     for name, value in _metadata(document):
         if not isinstance(value, str):
@@ -129,7 +124,7 @@ def _image(subject: str, image: Image) -> str:
 
 def _claims(graph: str, claims: Iterable[Triple]) -> Iterator[str]:
     """Blank nodes are numbered as they appear, under a prefix that no other document has."""
-    prefix = blank_prefix(graph)
+    prefix = f"_:b{digest(graph)[:20]}n"
     labels: dict[str, str] = {}
 
     def written(term: object) -> str | None:

@@ -122,12 +122,15 @@ class Meter:
     """Where the file that is being read ends, which is known of a download too."""
 
     def following(self, file: IO[bytes], captures: Iterable[Capture | Unreadable]) -> Iterator[Capture | Unreadable]:
-        """Pass on the captures that are read from a file."""
-        start, position = self.done, file.tell()
+        """Pass on the captures that are read from a file. An archive is read ahead, so its offsets are better."""
+        start, position, last = self.done, file.tell(), None
         self.opened = start + file.seek(0, os.SEEK_END)
         file.seek(position)
         for capture in captures:
-            self.done = start + file.tell()
+            if isinstance(capture, Capture):
+                is_placed = capture.offset != last and "#" not in (capture.archive or "")  # nor in a file within it
+                last = capture.offset
+                self.done = start + (last if is_placed and last is not None else file.tell())
             yield capture
         self.done = self.opened
 

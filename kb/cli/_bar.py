@@ -31,7 +31,7 @@ class Bar:
             return ""
         began, first = self._starts[stage_of(line)]
         parts = [f"{int(100 * _share(line))}%"] if line.total else []
-        if (seconds := now - began) >= _SECONDS_TO_JUDGE:
+        if (seconds := now - began) >= _SECONDS_TO_JUDGE and line.items > first.items:
             rate = (line.items - first.items) / seconds
             parts.append(f"{rate:,.{0 if rate >= 10 else 1}f}/s")
             if line.total and first.done < line.done < line.total:

@@ -2,20 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from pyoxigraph import NamedNode
+
 from ingest import parser
 from ingest.capture import Unreadable
+from ingest.document import Document
 from ingest.not_found import judged
-from ingest.quads import blank_prefix, distinct_links
+from ingest.quads import distinct_links
 from ingest.urls import site, without_credentials
 from kb.commit.ontology import places_in
 from kb.extracting.options import Options
 from kb.extracting.pages import Output, Page
 from kb.mining.catalogue import DEFAULT_MINERS, Catalogue
 from kb.mining.in_memory import MemoryJob
-from kb.mining.one_pass import own_properties
 from kb.reading.datasets import columns_of, dataset
 from kb.reading.selected import Selected
 from kb.reading.selection import Selection
@@ -30,7 +33,7 @@ from ontology.namespaces import CAPTURES_GRAPH, DCTERMS, KB, PARSER_GRAPH, RDF
 from ontology.values import IRI, nquads
 
 _MINING_SECONDS = 300
-_END = f" <{PARSER_GRAPH}> .".encode()
+_TYPE = NamedNode(RDF + "type")
 _place_nquads = lru_cache(5_000)(place_nquads)
 
 
@@ -73,53 +76,54 @@ class Describer:
                 else:
                     store.add(recorded)
             allow(_MINING_SECONDS)
-            results = b"".join(self._mine(store, described, output))
+            results = self._mine(store, described, output)
             if self._is_rdf:
-                output.nquads.append(results)
-                output.places = _with_ancestors(places_in(results))
+                output.nquads += results.values()
+                output.places = _with_ancestors(places_in(b"".join(results.values())))
             else:
-                store.add_places(places_in(results))
+                store.add_places(places_in(results.get("geo", b"")))
                 output.documents = _document_rows(store, list(described))
         output.counts = counts
         return output
 
     def _parse(self, page: Page, output: Output) -> bytes:
         """Add a page's quads or links to the output. Returns the quads that the miners read."""
-        parsed = parser.parse(page.capture, limits=self._options.limits, converters=self._options.converters)
-        if not self._is_rdf:
-            output.links += _link_rows(page, parsed)
-            return _as_version(page, own_properties(page.url, parsed.nquads))
-        output.nquads.append(_as_version(page, parsed.nquads))
-        return own_properties(page.version, output.nquads[-1])
+        read = parser.read(page.capture, limits=self._options.limits, converters=self._options.converters)
+        if self._is_rdf:
+            output.nquads.append(_as_version(page, read.describe(page.version, read.document)))
+        else:
+            output.links += _link_rows(page, read.document)
+        return _as_version(page, read.describe(page.version, _for_miners(read.document)))
 
-    def _mine(self, store: MemoryStore, pages: dict[IRI, Page], output: Output) -> Iterator[bytes]:
+    def _mine(self, store: MemoryStore, pages: dict[IRI, Page], output: Output) -> dict[str, bytes]:
+        """By miner, the results for all the pages."""
         try:
             outcomes = self._mining.mine(store, list(pages)) if pages else {}
         except Error as error:
             raise DocumentError("miner failed", str(error)) from None
         for miner, of_versions in outcomes.items():
             for version, outcome in of_versions.items():
-                if isinstance(outcome, bytes):
-                    yield outcome
-                else:
+                if not isinstance(outcome, bytes):
                     output.failures.append(Unreadable(pages[version].url, f"not mined by {miner}", str(outcome)))
+        return {
+            miner: b"".join(outcome for outcome in of_versions.values() if isinstance(outcome, bytes))
+            for miner, of_versions in outcomes.items()
+        }
+
+
+def _for_miners(document: Document) -> Document:
+    """Without what no miner here reads, which is nine quads in ten. Of the claims, the scope reads the types."""
+    types = tuple(claim for claim in document.claims if claim.predicate == _TYPE)
+    return replace(document, links=(), images=(), scripts=(), style_sheets=(), embeds=(), claims=types)
 
 
 def _as_version(page: Page, description: bytes) -> bytes:
-    """A description with the version as its subject and as the graph of its claims. The site stays the URL's."""
-    url, version = f"<{page.url}>".encode(), f"<{page.version}>".encode()
-    blank, own_blank = blank_prefix(f"<{page.url}>").encode(), blank_prefix(f"<{page.version}>").encode()
-    left_out = tuple(url + f" <{name}> ".encode() for name in (RDF + "type", KB + "site"))
-    lines = []
-    for line in description.split(b"\n")[:-1]:
-        if not line.endswith(_END):
-            lines.append(b"%s%s ." % (line[: -len(url) - 2].replace(blank, own_blank), version))
-        elif not line.startswith(url):
-            lines.append(line)
-        elif not line.startswith(left_out):
-            lines.append(version + line[len(url) :])
+    """Turn the description of a document into that of a version. The site stays the URL's."""
+    own_site = {KB + "site": site(page.url) or None}
+    for left_out in ({RDF + "type": IRI(KB + "Document")}, own_site):
+        description = description.replace(nquads(page.version, left_out, PARSER_GRAPH), b"", 1)
     own = nquads(page.version, {RDF + "type": IRI(KB + "Version"), DCTERMS + "isVersionOf": page.url}, PARSER_GRAPH)
-    return own + nquads(page.url, {KB + "site": site(page.url) or None}, PARSER_GRAPH) + b"\n".join(lines) + b"\n"
+    return own + nquads(page.url, own_site, PARSER_GRAPH) + description
 
 
 def _with_ancestors(places: Iterable[str]) -> dict[str, bytes]:
@@ -136,9 +140,9 @@ def _document_rows(store: MemoryStore, versions: list[IRI]) -> list[Sequence[Any
     return [row[:width] for row in dataset("documents", selected).rows]
 
 
-def _link_rows(page: Page, parsed: parser.Parsed) -> Iterator[Sequence[Any]]:
+def _link_rows(page: Page, document: Document) -> Iterator[Sequence[Any]]:
     """The rows of queries/tables/links.rq, without the cost of loading the links and reading them back."""
     source, time = str(page.url), page.time.isoformat()
-    for link in distinct_links(parsed.document):
+    for link in distinct_links(document):
         anchor = without_credentials(link.text).encode("utf-8", "replace").decode()
         yield source, link.target, anchor, link.rel or None, link.in_main, time, None

@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -26,13 +27,19 @@ _GZIP = 16 + zlib_ng.MAX_WBITS
 _GZIP_LEVEL = 3
 
 
+@lru_cache(4096)
+def name_of(source: str) -> str:
+    """The name of a source's shard: the start of its file's, and a hash of its whole path."""
+    shown = printable(source)
+    stem = re.sub(r"[^A-Za-z0-9_-]+", "-", shown.partition("?")[0].rstrip("/").rpartition("/")[2].partition(".")[0])
+    return f"{stem.strip('_-')[:100] or 'source'}-{digest(shown)[:12]}"
+
+
 class Shard:
     """The output of one source in one format."""
 
     def __init__(self, source: str, options: Options) -> None:
-        shown = printable(source)
-        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", shown.partition("?")[0].rstrip("/").rpartition("/")[2].partition(".")[0])
-        name = f"{stem.strip('_-')[:100] or 'source'}-{digest(shown)[:12]}"
+        name = name_of(source)
         folder, self._format = options.folder, options.format
         self._files = {kind: folder / kind / (name + ending) for kind, ending in _FILES[self._format].items()}
         self._report = folder / "reports" / f"{name}.{self._format}.json"
@@ -129,12 +136,12 @@ def _listing_failures(outputs: Iterable[Output], file: IO[bytes]) -> Iterator[Ou
         yield output
 
 
-def under_way(folder: Path, run: str) -> Iterator[tuple[int, float]]:
-    """For each shard that a run is writing, its captures so far and the share of its source that they are."""
+def under_way(folder: Path, run: str) -> dict[str, tuple[int, float]]:
+    """By the name of each shard that a run is writing, its captures so far and their share of its source."""
     latest: dict[str, tuple[int, float]] = {}
     with suppress(OSError):
         for path in (folder / PARTIAL).glob(f"*/{run}"):
             with suppress(OSError, ValueError):
-                name = path.parent.name.rpartition(".")[0]
+                name = path.parent.name.partition(".")[0]
                 latest[name] = max(tuple(json.loads(path.read_bytes())), latest.get(name, (0, 0)))
-    return iter(latest.values())
+    return latest

@@ -34,11 +34,11 @@ class PassJob:
 
     def __call__(self, document: IRI, description: bytes) -> dict[str, bytes]:
         """By miner, a document's results."""
-        outcomes = self.job({document: own_properties(document, description)})
+        outcomes = self.job({document: _own_properties(document, description)})
         return {name: found for name, of in outcomes.items() if isinstance(found := of.get(document), bytes)}
 
 
-def own_properties(document: IRI, description: bytes) -> bytes:
+def _own_properties(document: IRI, description: bytes) -> bytes:
     """A description without its links, images and claims, which are nine quads in ten and which no miner here reads."""
     start = f"<{document}> ".encode()
     lines = (line for line in description.split(b"\n") if line.startswith(start) and line.endswith(_END))

@@ -1,7 +1,12 @@
 """The bar on a terminal, the few lines elsewhere, and the text that a program is given."""
 
+import gzip
+from contextlib import closing
 from itertools import count
 
+from ingest.limits import Limits
+from ingest.sources import read_all
+from ingest.sources.reading import Reading
 from kb.cli import _output
 from kb.cli._bar import Bar
 from kb.results.progress import Step
@@ -35,6 +40,14 @@ def test_an_hour_is_a_few_lines_in_a_log(monkeypatch, capsys):
             show(Step("geo: some", second, 3600))
     lines = capsys.readouterr().err.splitlines()
     assert len(lines) == 10 and lines[0] == "geo: some (0%, 1.0/s, 59:50 left)"
+
+
+def test_an_archive_goes_by_its_records_though_it_is_read_ahead(tmp_path):
+    record = b"WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: http://a/\r\nWARC-Date: 2025-01-01\r\n"
+    (tmp_path / "a.warc.gz").write_bytes(gzip.compress(record + b"Content-Length: 2\r\n\r\nHi\r\n\r\n") * 4)
+    with closing(Reading(Limits())) as reading:
+        assert [reading.meter.share() for _ in read_all([tmp_path / "a.warc.gz"], reading)] == [0, 0.25, 0.5, 0.75]
+        assert reading.meter.share() == 1
 
 
 def test_an_ingest_goes_by_the_bytes_of_its_files(base, tmp_path):
