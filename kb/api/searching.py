@@ -35,13 +35,12 @@ class Searching(Selecting):
         latitude and a longitude) with `km`, `language`, `media_type`, `year` (of issue), `captured` (a year, month,
         day or "FROM..UNTIL") and `matching` (words).
         """
+        from kb.search.filters import Search
         from kb.search.retrieval import check_paging, find
 
         check_paging(limit, offset)
-        chosen = Selection.of(selection)
-        return self._index(progress).use(
-            lambda index: find(index, words, chosen, limit=limit, offset=offset, copies=copies, counts=counts)
-        )
+        search = Search(words, Selection.of(selection), copies)
+        return self._index(progress).use(lambda index: find(index, search, limit=limit, offset=offset, counts=counts))
 
     def update_index(self, *, rebuild: bool = False, progress: Progress | None = None) -> int:
         """Bring the search index up to date now, or build it anew, and return the number of its entries."""

@@ -10,6 +10,7 @@ from itertools import chain, islice
 
 _TERMINAL_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA_START = re.compile(r"[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]|[\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 WIDEST_CELL_ON_SCREEN = 100
 _WIDEST_COLUMN = 70
 _ROWS_MEASURED = 1000
@@ -35,7 +36,8 @@ def for_terminal(text: str) -> str:
 
 def for_spreadsheet(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers stay numbers."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA_START.match(value) else value
+    is_formula = isinstance(value, str) and _FORMULA_START.match(value) and not _NEGATIVE_NUMBER.fullmatch(value)
+    return f"'{value}" if is_formula else value
 
 
 def table_lines(columns: Sequence[str], rows: Iterable[Sequence[object]], *, most: int | None = None) -> Iterator[str]:

@@ -9,7 +9,6 @@ from typing import IO, Any, NamedTuple
 from kb.export.tables import WIDEST_CELL_ON_SCREEN, for_spreadsheet, table_lines
 from ontology.errors import Error
 
-_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 """Where a spreadsheet takes a semicolon or a tab for the separator, what follows one unquoted could be a formula."""
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -78,8 +77,7 @@ def _csv_cell(value: object) -> str:
         return ""
     if not isinstance(value, str):
         return _csv_cell(_joined(value)) if isinstance(value, list) else str(value).lower()
-    if for_spreadsheet(value) is not value and not _NEGATIVE_NUMBER.fullmatch(value):
-        value = f"'{value}"
+    value = str(for_spreadsheet(value))
     return '"' + value.replace('"', '""') + '"' if _NEEDS_QUOTES.search(value) else value
 
 

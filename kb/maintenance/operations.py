@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
 from kb.results.refusal import Refusal
-from kb.store.sparql import TOKEN, check_limits, explain_syntax_error, split_prologue, update_parses
+from kb.store.mistakes import explain_syntax_error
+from kb.store.sparql import TOKEN, check_limits, split_prologue, update_parses
 from ontology.namespaces import PREFIXES
 
 _TRANSFER = re.compile(r"\s*(?:ADD|MOVE|COPY)", re.IGNORECASE)

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import pyoxigraph
 from pyoxigraph import BlankNode, NamedNode, QueryTriples, RdfFormat, Triple, Variable
 
-from kb.store.sparql import explain_syntax_error
+from kb.store.mistakes import explain_syntax_error
 from miners.base import Miner
 from ontology.errors import Error
 from ontology.namespaces import NODE, OWN, PREFIXES

@@ -31,9 +31,13 @@ def prepared(text: str, parameters: Mapping[str, object], selected: Selected | N
     """A query with its parameters set and its selection in place. For an endpoint, nothing is `selected`."""
     filled = with_parameters(text, parameters)
     if text in saved_queries().values():
-        filled = with_parameters(text, _checked(parameters, selected.store if selected else None))
+        filled = with_parameters(text, checked(parameters, selected.store if selected else None))
         if selected:
             warn_if_unmined(text, selected.store)
+        if selected and "place" in parameters:
+            place = Selection(place=str(parameters["place"]).strip())
+            for note in interpret(place, StoreCatalogue(selected.store)).notes:
+                _log.warning("%s", note)
     return _with_selection(filled, selected) if selected and selected.selection else filled
 
 
@@ -56,7 +60,7 @@ def _with_selection(text: str, selected: Selected) -> str:
     return filled
 
 
-def _checked(parameters: Mapping[str, object], store: Store | None) -> dict[str, object]:
+def checked(parameters: Mapping[str, object], store: Store | None) -> dict[str, object]:
     """The parameters as the saved queries need them. A name has the same meaning in every saved query."""
     values = dict(parameters)
     for name, value in parameters.items():
@@ -69,11 +73,15 @@ def _checked(parameters: Mapping[str, object], store: Store | None) -> dict[str,
     return values
 
 
-def warn_if_unmined(query: str, store: Store) -> None:
-    """Warn if the query reads miners' graphs and the store has none of them."""
+def missing_miner(query: str, store: Store) -> str | None:
+    """A miner to run, if the query reads miners' graphs and the store has none of them."""
     names = {name for name in re.findall(r"GRAPH graph:(\w+)", query) if GRAPH + name not in CORE_GRAPHS}
-    if names and {GRAPH + name for name in names}.isdisjoint(store.own_graphs()):
-        _log.warning("the query reads the results of a miner that has not run: `kb mine --miner %s`", min(names))
+    return min(names) if names and {GRAPH + name for name in names}.isdisjoint(store.own_graphs()) else None
+
+
+def warn_if_unmined(query: str, store: Store) -> None:
+    if miner := missing_miner(query, store):
+        _log.warning("the query reads the results of a miner that has not run: `kb mine --miner %s`", miner)
 
 
 def _number(name: str, text: str) -> float:
@@ -102,7 +110,4 @@ def _area(text: str, store: Store | None) -> dict[str, object]:
 
     if not (areas := areas_named(store, text)):
         raise QueryError(f"no place is called {text!r}: give a name, a code such as PT or PT-13, or a place's IRI")
-    if store:
-        for note in interpret(Selection(place=text), StoreCatalogue(store)).notes:
-            _log.warning("%s", note)
     return {"place": IRI(areas[0].place.iri), "around": list(map(IRI, sorted(areas[0].around)))}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, pairwise
 
 from pyoxigraph import Literal, NamedNode
@@ -39,7 +39,7 @@ def look_up(store: Store | None, text: str) -> list[Place]:
 
 def areas_named(store: Store | None, text: str) -> list[Area]:
     """The places that `look_up` gives, each with what counts as within it."""
-    return [Area(place, frozenset(_around(store, place))) for place in look_up(store, text)]
+    return [Area.of(place, partial(known_place, store)) for place in look_up(store, text)]
 
 
 def _names(user: UserPlaces | None) -> list[Names]:
@@ -49,19 +49,6 @@ def _names(user: UserPlaces | None) -> list[Names]:
 @cache
 def _shipped_names() -> list[Names]:
     return _names(None)
-
-
-def _around(store: Store | None, place: Place) -> Iterator[str]:
-    """The districts and regions that hold a town and bear its name."""
-    if place.kind != "Settlement":
-        return
-    gazetteer, name = shipped(), name_key(place.name)
-    namesakes = {gazetteer.iri(row) for row, _ in gazetteer.named(name)}
-    seen = {place.iri}
-    while place.parent and place.parent not in seen and (parent := known_place(store, place.parent)):
-        seen.add((place := parent).iri)
-        if place.kind in ("District", "Region") and (place.iri in namesakes or name_key(place.name) == name):
-            yield place.iri
 
 
 def _readings(text: str) -> Iterator[list[str]]:

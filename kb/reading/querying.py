@@ -50,6 +50,12 @@ def with_parameters(text: str, parameters: Mapping[str, object]) -> str:
     return fill(emptied, {name: value if isinstance(value, list) else [value] for name, value in parameters.items()})
 
 
+def parameter_defaults(text: str) -> dict[str, object]:
+    """The value of each `VALUES` block that has exactly one."""
+    values = {block[1]: block[0].partition("{")[2][:-1].split() for block in _PARAMETER.finditer(text)}
+    return {name: parameter_value(given[0]) for name, given in values.items() if len(given) == 1}
+
+
 def parameter_value(text: str) -> object:
     """What a parameter typed on a command line stands for: a number, an <IRI>, or text, which may be in quotes."""
     if number := _NUMBER.fullmatch(text):

@@ -72,7 +72,7 @@ class Selected:
     def documents(self) -> list[IRI]:
         """The documents in order, with the versions among them if the selection has days."""
         selection = self.selection
-        if not selection:
+        if not selection and self._matches is None:
             return all_documents(self.store)
         sets = [self._catalogue.having(field, values) for field, values in self._criteria.accepted.items()]
         if self._matches is not None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
 from typing import Self, TypedDict
 
@@ -80,6 +80,11 @@ class Selection:
     def is_by_content(self) -> bool:
         """Whether it asks for what only a document has, so that no redirect or error meets it alone."""
         return any((self.place, self.near, self.language, self.media_type, self.year, self.matching))
+
+    def during(self, period: str) -> Self:
+        """Narrowed to those of its days that are in a year or a month."""
+        (first, last), (start, end) = self.days or ANY_DAY, _span(period)
+        return replace(self, days=(max(first, start), min(last, end)))
 
     def admits(self, when: str, collection: str | None) -> bool:
         """Whether it takes a capture of this time, day or month, in ISO 8601, and of this collection."""

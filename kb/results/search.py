@@ -73,6 +73,13 @@ class Counts:
     collections: tuple[tuple[str, int], ...] = ()
     months: tuple[tuple[str, int], ...] = ()
     """Of capture, as YYYY-MM. A month reaches versions, so a URL may count in several."""
+    capture_years: tuple[tuple[int, int], ...] = ()
+    parts: tuple[tuple[Place, int], ...] = ()
+    """The next level down from the filter `place`, or from the world: countries, regions or towns."""
+    wholes: tuple[tuple[Place, int], ...] = ()
+    """The scopes that lie in none of the `parts`, such as a country as a whole, each without what lies in it."""
+    towns: tuple[tuple[Place, int], ...] = ()
+    """The 200 commonest towns, districts and features within the filter `place`. A city holds its quarters."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ingest.markup import Markup, Span
 from ingest.urls import domains, site
 from kb.reading.provenance import url_of
 from kb.search.analysis import spelling, stemmer, word_lists
+from kb.search.mentions import mention_terms
 from kb.search.record import MOST_CHARACTERS, StoredFields
 from kb.search.schema import FACETS, key, short_key, stems_of
 from kb.search.survey import RANK_STEPS, Facts
@@ -39,12 +40,15 @@ def targets(store: Store, documents: Iterable[IRI]) -> dict[IRI, list[int]]:
 
 def entries(store: Store, documents: Mapping[IRI, Facts], anchors: Mapping[IRI, list[str]]) -> Iterator[Document]:
     keywords, authors = _lists(store, _KEYWORDS, documents), _lists(store, _AUTHORS, documents)
-    linked = targets(store, documents)
+    linked, mentions = targets(store, documents), mention_terms(store, documents)
     waiting = dict(documents)
     for row in store.select(rq(__file__, "sparql/documents"), doc=documents):
         doc = row["doc"]
         if facts := waiting.pop(doc, None):
-            yield _entry(row, facts, anchors[doc], [*keywords[doc], *authors[doc]], linked.get(doc, []))
+            entry = _entry(row, facts, anchors[doc], [*keywords[doc], *authors[doc]], linked.get(doc, []))
+            for field, term in mentions[doc]:
+                entry.add_text(field, term)
+            yield entry
 
 
 def _lists(store: Store, query: str, documents: Iterable[IRI]) -> defaultdict[IRI, list[str]]:
@@ -112,7 +116,6 @@ def _add_filters(entry: Document, record: StoredFields, facts: Facts) -> None:
         "year": (record.issued or "")[:4],
         "site": record.site,
         "scope": record.scope,
-        **{place.kind.lower(): place.iri for place in facts.lineage if place.kind in ("Country", "Region")},
     }
     _, own, of_versions = facts.provenance
     months = [sorted({(day[:7], name) for day, name in captures}) for captures in (own, of_versions)]

@@ -1,13 +1,15 @@
 """An open index."""
 
 import os
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import tantivy
 
-from kb.reading.areas import Area
+from kb.reading.areas import Area, holders
 from kb.search.state import State
 from kb.store import open_reader
 
@@ -21,13 +23,22 @@ class OpenIndex:
         self.searcher = _searcher(state)
         self.values = cache(self._values)
         self.areas = lru_cache(maxsize=1000)(self._areas)
+        self.once: Callable[[Callable[[OpenIndex], Any]], Any] = cache(lambda function: function(self))
+        """What a function gives for this index, worked out once."""
         self._location = location
+
+    def terms(self, field: str, query: tantivy.Query) -> list[tuple[str, int]]:
+        """The values that a query's documents have in a field, each with the number that have it."""
+        return [(value, hits) for value, hits in self.searcher.terms_with_prefix(field, "", query) if hits]
+
+    @cached_property
+    def holders(self) -> dict[str, set[str]]:
+        """For each place, those that it is within, itself included."""
+        return holders(self.places)
 
     def _values(self, field: str) -> list[str]:
         """The values that documents have in a field."""
-        return [
-            value for value, count in self.searcher.terms_with_prefix(field, "", tantivy.Query.all_query()) if count
-        ]
+        return [value for value, _ in self.terms(field, tantivy.Query.all_query())]
 
     def _areas(self, text: str) -> list[Area]:
         """What a name, code or IRI may mean, the likeliest first."""

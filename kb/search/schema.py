@@ -9,15 +9,16 @@ from tantivy import Occur, Query
 
 from ontology.values import digest
 
-FORMAT = f"6, tantivy {tantivy.__version__}, Snowball {Stemmer.version()}"  # type: ignore[attr-defined]
+FORMAT = f"7, tantivy {tantivy.__version__}, Snowball {Stemmer.version()}"  # type: ignore[attr-defined]
 """An index of another format is built anew. The number goes up with any change to what is indexed."""
 
 WEIGHTS = {"title": 2.0, "anchors": 1.0, "headings": 0.5, "about": 0.4, "bold": 0.15, "main": 1.0, "rest": 0.1}
 """The parts of a document, and what a match in each counts for. Each has a field of spellings and one of stems."""
 
-FACETS = ("country", "region", "scope", "language", "type", "year", "site")
+FACETS = ("scope", "language", "type", "year", "site")
 """The fields by which hits are counted. A document has at most one value of each."""
 _LABELS = (*FACETS, "iri", "kind", "stemming", "tag", "domain", "collection", "capture", "history", "copy")
+_MENTIONS = ("mention", "mention_within", "entity")
 _NUMBERS = ("key", "description_digest", "facts_digest", "anchors_digest", "cluster", "order", "size", "words")
 
 
@@ -26,7 +27,7 @@ def _schema() -> tantivy.Schema:
     for part in WEIGHTS:
         builder.add_text_field(part, tokenizer_name="whitespace")
         builder.add_text_field(stems_of(part), tokenizer_name="whitespace", index_option="freq")
-    for name in _LABELS:
+    for name in (*_LABELS, *_MENTIONS):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in _NUMBERS:
         builder.add_integer_field(name, indexed=name == "key", fast=True)

@@ -2,11 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from kb.commit.marks import Mark, read_marks
 from kb.reading.areas import lineage, with_ancestors
 from kb.reading.provenance import Provenance, read_provenance
+from kb.search.mentions import MINERS
 from kb.store.base import Store
 from kb.store.batching import batches
 from miners.shared.documents import is_version
@@ -41,6 +44,8 @@ class Facts(NamedTuple):
     aliases: tuple[IRI, ...]
     """The URLs that redirect to it."""
     provenance: Provenance
+    mentions: tuple[str, ...]
+    """The hashes of what the miners of mentions wrote."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,7 @@ def survey(store: Store) -> Survey:
     lineages = {scope: tuple(lineage(scope, places)) for scope in set(scopes.values())}
     originals, aliases = _originals(_values(store, _ORIGINALS), contents), _aliases(store)
     provenance = {doc: found for some in batches(contents) for doc, found in read_provenance(store, some).items()}
+    mined = [_marks(store, miner, contents) for miner in MINERS]
     documents = {
         doc: Facts(
             description,
@@ -67,6 +73,7 @@ def survey(store: Store) -> Survey:
             round(RANK_STEPS * math.log2(max(1, ranks.get(doc, 1)))),
             tuple(aliases.get(doc, ())),
             provenance[doc],
+            tuple(marks[doc].result for marks in mined if doc in marks),
         )
         for doc, description in descriptions.items()
         if doc in contents
@@ -76,6 +83,10 @@ def survey(store: Store) -> Survey:
 
 def _values(store: Store, query: str) -> dict[IRI, Any]:
     return {row["doc"]: row["value"] for row in store.select(query)}
+
+
+def _marks(store: Store, miner: str, documents: Iterable[IRI]) -> dict[IRI, Mark]:
+    return {doc: mark for some in batches(documents) for doc, mark in read_marks(store, miner, some).items()}
 
 
 def _originals(mined: dict[IRI, IRI], contents: dict[IRI, str]) -> dict[IRI, IRI]:

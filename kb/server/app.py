@@ -14,8 +14,10 @@ from kb import web
 from kb.results.refusal import Refusal
 from kb.server.dispatch import Dispatcher
 from kb.server.graph_store import graph_store
+from kb.server.jobs import Task
 from kb.server.middleware import HeadLimit, HostGuard, Refused
-from kb.server.protocol import sparql
+from kb.server.protocol import editor_query, sparql
+from kb.server.relay import Relay
 from kb.server.settings import Settings
 
 if TYPE_CHECKING:
@@ -30,7 +32,8 @@ def make_app(base: "KnowledgeBase", location: str, settings: Settings, *, on_loo
     routes = [
         *(Route(path, partial(sparql, dispatcher), methods=["GET", "POST"]) for path in ("/sparql", "/sparql/")),
         *(Route(path, partial(graph_store, dispatcher), methods=_METHODS) for path in ("/store", "/store/{name:path}")),
-        *web.routes(base),
+        Route("/query", partial(editor_query, dispatcher), methods=["POST"]),
+        *web.routes(base, lambda write, media_type, headers: Relay(dispatcher, Task(write, media_type), headers)),
     ]
     middleware = [Middleware(HeadLimit)]
     if on_loopback or settings.server_names:

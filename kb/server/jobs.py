@@ -1,10 +1,12 @@
 """What the server asks of a worker, and what the worker replies."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import IO, NamedTuple, Protocol
 
 from kb.maintenance.updates import Dataset
 from kb.results.refusal import Refusal
+from kb.store.base import Store
 
 
 def out_of_memory(memory: int) -> Refusal:
@@ -18,6 +20,16 @@ class Query:
     accept: str
     dataset: Dataset | None = None
     claims: bool = False
+    for_spreadsheets: bool = False
+    """Whether CSV guards against formulas, and so is not exact."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """Reading for a web page that may take any time or memory."""
+
+    write: Callable[[Store, IO[bytes]], None]
+    media_type: str
 
 
 @dataclass(frozen=True)
@@ -49,7 +61,7 @@ class DropGraph:
 
 
 Write = Update | WriteGraph | DropGraph
-Job = Query | ReadGraph | Write
+Job = Query | Task | ReadGraph | Write
 
 
 class Head(NamedTuple):

@@ -1,6 +1,8 @@
 """The SPARQL 1.1 Protocol: https://www.w3.org/TR/sparql11-protocol/."""
 
 import re
+import secrets
+from urllib.parse import urljoin
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -47,6 +49,16 @@ async def sparql(dispatcher: Dispatcher, request: Request) -> Response:
     require_token(request, token)
     dataset = _dataset(given["using-graph-uri"], given["using-named-graph-uri"])
     return Relay(dispatcher, Update(updates[0], address(request), dataset))
+
+
+async def editor_query(dispatcher: Dispatcher, request: Request) -> Response:
+    """Answer the web pages' editor, whose CSV is for spreadsheets, and which must know why an answer was cut short."""
+    given, mark = await _posted(request, None), secrets.token_hex()
+    if len(given["query"]) != 1:
+        raise Refusal(400, "a request must have exactly one query")
+    base_iri = urljoin(address(request), "sparql")
+    job = Query(given["query"][0], base_iri, accepted(request), claims=bool(given["claims"]), for_spreadsheets=True)
+    return Relay(dispatcher, job, {"kb-cut-mark": mark}, mark)
 
 
 async def _posted(request: Request, token: str | None) -> Parameters:

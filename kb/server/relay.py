@@ -24,10 +24,16 @@ logger = logging.getLogger("kb.server")
 
 
 class Relay(Response):
-    """A response that runs its job in a worker and streams the result."""
+    """A response that runs its job in a worker and streams the result.
 
-    def __init__(self, dispatcher: Dispatcher, job: Job, headers: Mapping[str, str] | None = None) -> None:
-        self._dispatcher, self._job = dispatcher, job
+    A result that is cut short breaks the connection. For a client that knows a `cut_mark`, it ends in that mark and
+    the reason instead.
+    """
+
+    def __init__(
+        self, dispatcher: Dispatcher, job: Job, headers: Mapping[str, str] | None = None, cut_mark: str = ""
+    ) -> None:
+        self._dispatcher, self._job, self._cut_mark = dispatcher, job, cut_mark
         self._given_headers = {"vary": "Accept", **(headers or {})}
         self._has_started = False
         self._is_abandoned = False
@@ -62,6 +68,9 @@ class Relay(Response):
             return
         if not self._has_started:
             raise refusal
+        if self._cut_mark:
+            await send({"type": "http.response.body", "body": f"{self._cut_mark}{refusal.reason}".encode()})
+            return
         # Returning before the last chunk makes uvicorn close the connection, which every client reports.
         logger.warning("a result was cut short: %s", refusal.reason)
 

@@ -1,24 +1,25 @@
 """Answers on their way to the client, streamed, with the status held until the first row exists."""
 
 import codecs
+import io
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTriples, Triple, parse_query_results
 
 from kb.export.rdf import write_rdf
 from kb.export.rdfxml import NOT_IN_XML
-from kb.export.solutions import exact_cell, write_csv
-from kb.server.jobs import Head, Output
+from kb.export.solutions import exact_cell, spreadsheet_cell, write_csv
+from kb.server.jobs import Head, Output, Task
 from kb.server.negotiation import GRAPH_FORMATS, RESULT_FORMATS, negotiate
-from kb.store.base import Answer
+from kb.store.base import Answer, Store
 
 _ENDINGS = {QueryResultsFormat.JSON: b"]}}", QueryResultsFormat.XML: b"</results></sparql>"}
 
 
-def send_answer(answer: Answer, accept: str, output: Output) -> None:
+def send_answer(answer: Answer, accept: str, output: Output, *, for_spreadsheets: bool = False) -> None:
     if isinstance(answer, QueryTriples):
         send_triples(answer, accept, output)
         return
@@ -31,7 +32,8 @@ def send_answer(answer: Answer, accept: str, output: Output) -> None:
     elif results_format == QueryResultsFormat.CSV:
         first = list(islice(answer, 1))
         output.start(Head(200, media_type))
-        write_csv(answer.variables, chain(first, answer), cast(IO[bytes], output), exact_cell)
+        cell = spreadsheet_cell if for_spreadsheets else exact_cell
+        write_csv(answer.variables, chain(first, answer), cast(IO[bytes], output), cell)
     else:
         _send_solutions(answer, Head(200, media_type), results_format, output)
 
@@ -41,6 +43,12 @@ def send_triples(triples: Iterator[Triple], accept: str, output: Output) -> None
     first = list(islice(triples, 1))
     output.start(Head(200, media_type))
     write_rdf(chain(first, triples), cast(IO[bytes], output), rdf_format)
+
+
+def send_task(task: Task, store: Store, output: Output) -> None:
+    file = _File(output, Head(200, task.media_type))
+    task.write(store, cast(IO[bytes], file))
+    file.write(b"")  # it may have written nothing
 
 
 def _send_solutions(solutions: QuerySolutions, head: Head, results_format: QueryResultsFormat, output: Output) -> None:
@@ -62,6 +70,23 @@ def _from_tsv(tsv: str, results_format: QueryResultsFormat) -> bytes:
 
 
 _without_rows = lru_cache(maxsize=64)(_from_tsv)
+
+
+class _File(io.RawIOBase):
+    """An output as a file. The status goes with the first bytes, so that an error before them can replace it."""
+
+    def __init__(self, output: Output, head: Head) -> None:
+        self._output = output
+        self._head: Head | None = head
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        if self._head:
+            self._output.start(self._head)
+            self._head = None
+        return self._output.write(bytes(data))
 
 
 class _Filter:

@@ -8,9 +8,9 @@ from pyoxigraph import NamedNode
 from kb.maintenance.operations import operations
 from kb.maintenance.updates import NO_REQUESTS, Dataset, Updater
 from kb.results.refusal import Refusal
-from kb.server.jobs import DropGraph, Head, Job, Output, Query, ReadGraph, Update, WriteGraph
+from kb.server.jobs import DropGraph, Head, Job, Output, Query, ReadGraph, Task, Update, WriteGraph
 from kb.server.negotiation import GRAPH_FORMATS, negotiate
-from kb.server.results import send_answer, send_triples
+from kb.server.results import send_answer, send_task, send_triples
 from kb.server.uploads import uploaded_triples
 from kb.store import open_reader, open_writer
 from kb.store.base import Store
@@ -50,7 +50,9 @@ class Session:
                     base_iri=job.base_iri,
                     guard=self._no_requests,
                 )
-                send_answer(answer, job.accept, output)
+                send_answer(answer, job.accept, output, for_spreadsheets=job.for_spreadsheets)
+            case Task():
+                send_task(job, self.reader(), output)
             case ReadGraph():
                 self._read_graph(job, output)
             case Update():

@@ -7,7 +7,7 @@ from kb.results.refusal import Refusal
 from kb.server.jobs import Head, Job, out_of_memory
 from kb.server.session import Session
 from kb.workers.child import emit
-from ontology.errors import QueryError, StoreError
+from ontology.errors import Error, StoreError
 
 _CHUNK_BYTES = 1 << 16
 
@@ -26,10 +26,10 @@ class Responder:
         self._body.clear()
         try:
             self._session.run(job, self) if job else self._session.reader()
-        except QueryError as error:
-            raise Refusal(400, str(error)) from None
-        except StoreError as error:
-            raise Refusal(503, str(error)) from None
+        except Refusal:
+            raise
+        except Error as error:
+            raise Refusal(503 if isinstance(error, StoreError) else 400, str(error)) from None
         except MemoryError:
             raise out_of_memory(self._memory) from None
         except (OSError, RuntimeError, SyntaxError, ValueError) as error:  # Oxigraph's, from the middle of a result

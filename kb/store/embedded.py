@@ -15,8 +15,9 @@ from kb.store.base import Answer, Batch, Store
 from kb.store.loading import load
 from kb.store.merges import MergeWatch
 from kb.store.merging import names_several_graphs, over_merge
+from kb.store.mistakes import explain_syntax_error
 from kb.store.planning import with_lookups
-from kb.store.sparql import check_limits, explain_syntax_error, names_dataset
+from kb.store.sparql import check_limits, names_dataset
 from kb.store.spool import Chunk, Spool
 from kb.store.user_graphs import UserGraphs
 from kb.workers import cores

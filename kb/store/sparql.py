@@ -85,19 +85,6 @@ def check_limits(text: str) -> None:
                 )
 
 
-def explain_syntax_error(sparql: str, error: SyntaxError) -> str:
-    """Where a query goes wrong, without Oxigraph's long list of the characters that could have come next."""
-    place, _, expected = str(error).removeprefix("error at ").partition(": ")
-    line, _, column = place.partition(":")
-    if not (line.isdigit() and column.isdigit()):
-        return " ".join(str(error).split())
-    text = [*sparql.split("\n"), ""][int(line) - 1]
-    where = f"line {line}, column {column}, near {text[max(0, int(column) - 25) : int(column) + 15].strip()!r}"
-    if "Prefix not found" in expected:
-        return f"{where}: a prefix may be undeclared"
-    return f"{where}: {expected}" if len(expected) < 120 and "\n" not in expected else where
-
-
 def split_prologue(text: str) -> tuple[str, str]:
     """The declarations at the start of a query or update, and the rest."""
     prologue = _PROLOGUE.match(text)
@@ -141,23 +128,28 @@ def is_allowed(url: str, allowed_hosts: Collection[str]) -> bool:
 
 def is_valid(query: str) -> bool:
     """Whether the query is well formed. It must have passed `check_limits`."""
+    return syntax_error(query) is None
+
+
+def syntax_error(query: str) -> SyntaxError | None:
+    """What the parser has against a query, which is not run. It must have passed `check_limits`."""
     # Oxigraph refuses to substitute a variable that the query lacks, after parsing it and before running it.
-    return _parses(
+    return _parse(
         lambda: Store().query(query, base_iri=_BASE, prefixes=PREFIXES, substitutions={Variable(_UNUSED): Literal(0)})
     )
 
 
 def _update_parses(update: str) -> bool:
-    return _parses(lambda: Store().update(update, base_iri=_BASE, prefixes=PREFIXES))
+    return _parse(lambda: Store().update(update, base_iri=_BASE, prefixes=PREFIXES)) is None
 
 
-def _parses(doomed: Callable[[], object]) -> bool:
+def _parse(doomed: Callable[[], object]) -> SyntaxError | None:
     try:
         doomed()
-    except SyntaxError:
-        return False
+    except SyntaxError as error:
+        return error
     except RuntimeError:
-        return True
+        return None
     raise AssertionError("Oxigraph ran a request that was made to fail")
 
 

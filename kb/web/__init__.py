@@ -8,9 +8,9 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from kb.web import document, editor, maps, overview, place, searching
-from kb.web.backend import Backend, StillIndexing
-from kb.web.rendering import HEADERS, render
+from kb.web import document, editor, entity, history, maps, overview, place, searching, tables
+from kb.web.backend import Backend, Relay, StillIndexing
+from kb.web.rendering import HEADERS, problem_page, render
 from ontology.errors import Error, StoreError
 
 if TYPE_CHECKING:
@@ -19,16 +19,20 @@ if TYPE_CHECKING:
 _View = Callable[[Backend, Request], Response]
 
 
-def routes(base: "KnowledgeBase") -> list[BaseRoute]:
+def routes(base: "KnowledgeBase", relay: Relay) -> list[BaseRoute]:
     """The routes of the pages about a knowledge base. The last one takes any path."""
-    backend = Backend(base)
+    backend = Backend(base, relay)
     views: dict[str, _View] = {
         "/": overview.page,
         "/search": searching.page_or_json,
         "/search.json": searching.as_json,
         "/search.csv": searching.as_csv,
         "/document": document.page,
+        "/version": history.version,
+        "/diff": history.diff,
         "/place": place.page,
+        "/entity": entity.page,
+        "/table": tables.download,
         "/query": editor.page,
     }
     return [
@@ -48,9 +52,9 @@ def _endpoint(view: _View, backend: Backend) -> Callable[[Request], Response]:
             response.headers["refresh"] = "1"
             return response
         except StoreError as error:
-            return _problem(request, 503, "The store cannot be read", str(error))
+            return problem_page(request, 503, "The store cannot be read", str(error))
         except Error as error:
-            return _problem(request, 400, "This address cannot be used", str(error))
+            return problem_page(request, 400, "This address cannot be used", str(error))
 
     return endpoint
 
@@ -63,11 +67,7 @@ def _outline(request: Request) -> Response:
 
 
 def _not_found(request: Request) -> Response:
-    return _problem(request, 404, "No such page", "this server has no page at this address")
-
-
-def _problem(request: Request, status: int, title: str, problem: str) -> Response:
-    return render(request, "problem.html", {"title": title, "problem": problem}, status)
+    return problem_page(request, 404, "No such page", "this server has no page at this address")
 
 
 class _Files(StaticFiles):

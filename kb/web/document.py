@@ -5,15 +5,16 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from ingest.urls import canonical
-from kb.reading.describing import find_document
 from kb.reading.places import look_up
 from kb.store.base import Store
-from kb.web import listings
+from kb.web import history, listings
 from kb.web.backend import Backend
+from kb.web.destinations import destinations
+from kb.web.filters import Filters, given, is_on, number, offset_of, typed_url
 from kb.web.highlighting import passage
-from kb.web.rendering import render
-from kb.web.selection import Selection, given, is_on, number
+from kb.web.rendering import address, render
+from miners.shared.documents import is_version, stored, versions_of
+from miners.shared.links import routes
 from ontology.errors import Error
 from ontology.namespaces import DCTERMS, KB
 from ontology.values import IRI
@@ -25,25 +26,27 @@ _SCOPE = "SELECT * { GRAPH graph:geo { VALUES ?doc {} ?doc dcterms:spatial ?plac
 
 
 def page(backend: Backend, request: Request) -> Response:
-    asked = given(request.query_params, "url")
-    if not asked:
+    parameters = request.query_params
+    if not (asked := given(parameters, "url")):
         return RedirectResponse("search")
-    url = canonical(asked) or canonical("https://" + asked)
-    if url is None:
-        raise Error(f"{asked!r} is not a URL")
-    part = number(given(request.query_params, "part"), "part", int) or 1
-    with_menus = is_on(given(request.query_params, "menus"))
+    url, part = typed_url(asked), number(given(parameters, "part"), "part", int) or 1
     with backend.reading() as store:
-        try:
-            found = find_document(store, url)
-        except Error:
-            return render(request, "missing.html", _history(store, IRI(url)), 404)
-        context = _history(store, found) | _description(store, found, part, with_menus=with_menus)
-    return render(request, "document.html", context | {"asked": url, "selection": Selection({"url": found})})
-
-
-def _history(store: Store, url: IRI) -> dict[str, Any]:
-    return {"url": url, "captures": listings.captures(store, url), "failures": listings.failures(store, url)}
+        if is_version(asked) and asked in versions_of(store, [url]):
+            return RedirectResponse(address("version", {"url": asked}))
+        route = routes(store, [url])[url]
+        context: dict[str, Any] = {
+            "url": url,
+            "filters": Filters({"url": url}),
+            "captures": history.captures(store, url, offset_of(parameters)),
+            "failures": listings.failures(store, url),
+            "incoming": listings.incoming(store, url),
+            "target": route[1] if route[1:] else None,
+            "destination": destinations(store, {route[1]: route[1:]})[route[1]] if route[1:] else None,
+        }
+        if not stored(store, [url]):
+            return render(request, "record.html", context, 200 if route[1:] else 404)
+        context |= _description(store, url, part, with_menus=is_on(given(parameters, "menus")))
+    return render(request, "document.html", context)
 
 
 def _description(store: Store, url: IRI, part: int, *, with_menus: bool) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from pyoxigraph import NamedNode
 
 from kb.store.base import Store, on_graph
+from kb.web.destinations import destinations
 from miners.nepotism.verdicts import SAME_SITE
 from miners.shared.links import routes, same_site
 from ontology.namespaces import CORE_GRAPHS, GRAPH, KB, NODE, PARSER_GRAPH, RDF
@@ -18,7 +19,6 @@ MOST_LINKS = MOST_CLAIMS = 500
 MOST_OTHERS = FEW_LINKS = 50
 
 _TITLES = "SELECT * { GRAPH graph:parser { VALUES ?page {} ?page dcterms:title ?title } }"
-_STORED = "SELECT ?page { GRAPH graph:parser { VALUES ?page {} FILTER EXISTS { ?page ?property ?value } } }"
 _LINKS = "SELECT ?node { GRAPH graph:parser { VALUES ?doc {} ?doc kb:link ?node } }"
 _IN_MAIN = "SELECT ?node { GRAPH graph:parser { VALUES ?node {} ?node kb:inMainContent true } }"
 _ABOUT_LINKS = "SELECT ?node ?property ?value { GRAPH graph:parser { VALUES ?node {} ?node ?property ?value } }"
@@ -72,14 +72,13 @@ def nodes(rows: Iterable[Row]) -> dict[IRI, Row]:
 def links(store: Store, document: IRI, *, with_menus: bool) -> tuple[Listing, int]:
     """A document's links, and the number of links outside the main text that were left out.
 
-    Each has the `reason` for which it is nepotistic, and whether its target is `stored` as a document or a redirect.
+    Each has the `reason` for which it is nepotistic, and the fields of its target's `Destination`.
     """
     listed = Listing.of(store, _LINKS, MOST_LINKS, doc=[document])
     shown = [row["node"] for row in listed.rows]
     if len(shown) > FEW_LINKS and not with_menus:
         shown = [row["node"] for row in store.select(_IN_MAIN, node=shown)]
     found = nodes(store.select(_ABOUT_LINKS, node=shown))
-    stored = {row["page"] for row in store.select(_STORED, page={link["target"] for link in found.values()})}
     reasons = {
         row["link"]: verdict["reason"]
         for verdict in store.select(rq(__file__, "sparql/verdicts"), doc=[document])
@@ -89,11 +88,11 @@ def links(store: Store, document: IRI, *, with_menus: bool) -> tuple[Listing, in
     reasons = {
         node: SAME_SITE for node, link in found.items() if same_site(document, route[link["target"]][-1])
     } | reasons
-    rows = [link | {"reason": reasons.get(node), "stored": link["target"] in stored} for node, link in found.items()]
-    rows.sort(key=lambda row: (not row["stored"], row["target"], row["anchorText"]))
-    return Listing(rows, listed.rest and fill(rq(__file__, "sparql/links"), {"doc": [document]})), len(
-        listed.rows
-    ) - len(shown)
+    ends = destinations(store, route)
+    rows = [link | {"reason": reasons.get(node), **ends[link["target"]]._asdict()} for node, link in found.items()]
+    rows.sort(key=lambda row: (not row["document"], not row["outcome"], row["target"], row["anchorText"]))
+    rest = listed.rest and fill(rq(__file__, "sparql/links"), {"doc": [document]})
+    return Listing(rows, rest), len(listed.rows) - len(shown)
 
 
 def incoming(store: Store, document: IRI) -> Listing:
@@ -104,10 +103,6 @@ def copies(store: Store, document: IRI, first: IRI) -> Listing:
     """The other documents of the cluster whose first document is given."""
     found = Listing.of(store, rq(__file__, "sparql/copies"), MOST_OTHERS, first=[first])
     return titled(store, Listing([r for r in ({"page": first}, *found.rows) if r["page"] != document], found.rest))
-
-
-def captures(store: Store, url: IRI) -> Listing:
-    return Listing.of(store, rq(__file__, "sparql/captures"), MOST_OTHERS, url=[url])
 
 
 def failures(store: Store, url: IRI) -> list[Row]:
@@ -129,3 +124,9 @@ def claims(store: Store, document: IRI) -> Listing:
         for subject, values in subjects.items()
     ]
     return Listing(rows, f"SELECT * {{ GRAPH {NamedNode(document)} {{ ?s ?p ?o }} }}" if quads[MOST_CLAIMS:] else None)
+
+
+def entity_names(store: Store, entities: Iterable[str]) -> dict[str, str]:
+    """The name of each that is a person or an organisation, as it is written."""
+    rows = store.select(rq(__file__, "sparql/entity-names"), entity=map(IRI, entities))
+    return {row["entity"]: row["name"] for row in rows}

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from kb.export.tables import counted
 from kb.reading.areas import WIDE_KINDS
 from kb.results.search import Counts
 from ontology.gazetteer import shipped
@@ -44,33 +45,35 @@ def lineage(place: Place) -> list[Place]:
     return [] if row is None else [gazetteer.place(above) for above in gazetteer.lineage(row)][::-1]
 
 
-def narrower(place: Place | None, counts: Counts) -> tuple[str, Tally]:
-    """The next level down from a place, or from the world: its name, and its places that have documents."""
-    if place is None or place.kind == "Continent":
-        return "Countries", counts.countries
-    if place.kind == "Country" and counts.regions:
-        return "Regions", counts.regions
-    return "Places", [(scope, count) for scope, count in counts.scopes if scope.iri != place.iri]
-
-
 def view(place: Place | None, counts: Counts, link: str, nearby: Tally = ()) -> dict[str, Any]:
     """The settings of static/map.js. A click on a place leads to `link` with its IRI as the last parameter."""
     if place and place.country_code and has_outline(place.country_code):
         name = place.country_code
         shades = {region.admin1_code: count for region, count in counts.regions}
-        scopes = dict((*counts.scopes, *nearby))
-        dots = [_marker(scope) | {"count": count} for scope, count in scopes.items() if scope.kind not in WIDE_KINDS]
+        scopes = dict((*counts.towns, *nearby))
+        dots = [_marker(scope) | {"count": count} for scope, count in scopes.items()]
     else:
         name, dots = WORLD, []
         shades = {country.country_code: count for country, count in counts.countries}
     return {
         "outline": f"outlines/{name}.json",
+        "world": f"outlines/{WORLD}.json",
         "isWorld": name == WORLD,
         "counts": shades if place is None or place.kind in WIDE_KINDS else {},
         "dots": dots,
+        "unplaced": _unplaced(place, counts),
         "focus": place and _marker(place) | {"kind": place.kind, "region": place.admin1_code},
         "link": link,
     }
+
+
+def _unplaced(place: Place | None, counts: Counts) -> str:
+    """In words, the documents that neither a shade nor a dot stands for."""
+    if place is None or place.kind == "Continent":
+        rest = sum(count for _, count in counts.wholes)
+        return f"{counted(rest, 'document')} about no one country" if rest else ""
+    own = sum(count for whole, count in counts.wholes if whole.iri == place.iri and place.kind == "Country")
+    return f"{counted(own, 'document')} about {place.name} as a whole" if own else ""
 
 
 def _marker(place: Place) -> dict[str, Any]:

@@ -3,28 +3,25 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from kb.web import maps
+from kb.web import maps, narrowing
 from kb.web.backend import Backend
+from kb.web.filters import Filters
 from kb.web.rendering import render
-from kb.web.selection import Selection
 
 _PAGE = "./"
 
 
 def page(backend: Backend, request: Request) -> Response:
-    selection = Selection.of(request.query_params)
-    results = backend.search(**selection.arguments(), limit=0, counts=True)
-    place, counts = results.place, results.counts
-    assert counts
-    level, places = maps.narrower(place, counts)
+    filters = Filters.of(request.query_params)
+    results, counts = backend.search(filters.search())
+    place = results.place
     context = {
-        "selection": selection,
+        "filters": filters,
         "results": results,
         "above": maps.lineage(place) if place else [],
-        "level": level,
-        "places": places,
-        "map": maps.view(place, counts, selection.link(_PAGE, {"in": None})),
-        "charts": selection.facets(_PAGE, counts),
-        "is_mined": counts.scoped or backend.has_scopes(),
+        "places": narrowing.places(filters, _PAGE, results),
+        "map": maps.view(place, counts, filters.link(_PAGE, {"in": None, "scope": None})),
+        "charts": narrowing.facets(filters, _PAGE, counts),
+        "is_mined": counts.scoped or backend.has_run("geo"),
     }
-    return render(request, "overview.html", context)
+    return render(request, "overview.html", context | narrowing.in_force(backend, filters, _PAGE, results))

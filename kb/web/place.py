@@ -1,62 +1,60 @@
-"""A place: what it lies in, what borders it, and the documents about it."""
+"""A place: what it lies in, what borders it, the documents about it and those that only mention it."""
+
+from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import Response
 
 from kb.reading.areas import WIDE_KINDS
 from kb.reading.places import look_up
+from kb.search.directory import nearby
+from kb.search.filters import Search
+from kb.search.retrieval import find
 from kb.store.base import Store
-from kb.web import maps
+from kb.web import maps, narrowing
 from kb.web.backend import Backend
-from kb.web.listings import Listing, titled
-from kb.web.rendering import render
-from kb.web.searching import HITS_ON_PAGE, offset_of
-from kb.web.selection import Selection, given
+from kb.web.filters import Filters, given, is_on, offset_of
+from kb.web.rendering import HITS_ON_PAGE, render
 from ontology.gazetteer import shipped
-from ontology.place import Place, distance_km
-from ontology.rq import rq
-from ontology.values import IRI
+from ontology.place import Place
 
 NEARBY_KM = 50
 
 
 def page(backend: Backend, request: Request) -> Response:
     name = given(request.query_params, "id")
+    found = [area.place for area in backend.use(lambda index: index.areas(name))] if name else []
+    if not found:
+        _, counts = backend.search(Search())
+        return render(request, "places.html", {"name": name, "counts": counts}, 404 if name else 200)
+    place, *namesakes = found
+    offset, lists_mentions = offset_of(request.query_params), is_on(given(request.query_params, "mentions"))
+    within, naming = Filters({"in": place.iri}), Filters({"mentions": place.iri})
+    about, counts = backend.search(Filters({"in": name}).search(), 0 if lists_mentions else HITS_ON_PAGE, offset)
+    mentioning = backend.use(
+        partial(find, search=naming.search(place.name), limit=HITS_ON_PAGE if lists_mentions else 0, offset=offset)
+    )
+    around = [] if place.kind in WIDE_KINDS else backend.use(partial(nearby, place=place, km=NEARBY_KM))
     with backend.reading() as store:
-        found = look_up(store, name) if name else []
-        if not found:
-            return _finder(backend, request, name)
-        place, *namesakes = found
         above = _parents(store, place)
-        mentioning = titled(store, Listing.of(store, rq(__file__, "sparql/mentioning"), 15, place=[IRI(place.iri)]))
-    offset = offset_of(request)
-    results = backend.search(place=place.iri, limit=HITS_ON_PAGE, offset=offset, counts=True)
-    assert results.counts
-    level, within = maps.narrower(place, results.counts)
-    nearby = _nearby(backend, place)
     context = {
         "place": place,
-        "namesakes": namesakes,
+        "namesakes": [other for other in namesakes if other not in about.namesakes],
         "above": above,
         "neighbours": _neighbours(place),
-        "nearby": nearby,
+        "nearby": around,
         "nearby_km": NEARBY_KM,
-        "level": level,
-        "within": within,
-        "map": maps.view(place, results.counts, "place", nearby),
+        "within": narrowing.places(within, "place", about),
+        "map": maps.view(place, counts, "place", around),
+        "about": about,
         "mentioning": mentioning,
-        "results": results,
-        "selection": Selection({"id": place.iri}),
+        "lists_mentions": lists_mentions,
+        "listed": naming if lists_mentions else within,
+        "filters": Filters({"id": place.iri, "mentions": "1" * lists_mentions}),
         "offset": offset,
-        "size": HITS_ON_PAGE,
-        "is_mined": results.total or backend.has_scopes(),
+        "is_mined": about.total or backend.has_run("geo"),
     }
     return render(request, "place.html", context)
-
-
-def _finder(backend: Backend, request: Request, name: str) -> Response:
-    counts = backend.search(limit=0, counts=True).counts
-    return render(request, "places.html", {"name": name, "counts": counts}, 404 if name else 200)
 
 
 def _parents(store: Store, place: Place) -> list[Place]:
@@ -72,14 +70,3 @@ def _neighbours(place: Place) -> list[Place]:
     row = gazetteer.row(place.iri)
     rows = [] if row is None else gazetteer.neighbours(row)
     return sorted(map(gazetteer.place, rows), key=lambda neighbour: neighbour.name)
-
-
-def _nearby(backend: Backend, place: Place) -> list[tuple[Place, int]]:
-    """The scopes near a town or feature, nearest first, with their numbers of documents."""
-    if place.kind in WIDE_KINDS:
-        return []
-    point = place.latitude, place.longitude
-    counts = backend.search(near=point, km=NEARBY_KM, limit=0, counts=True).counts
-    assert counts
-    others = [(scope, count) for scope, count in counts.scopes if scope.iri != place.iri]
-    return sorted(others, key=lambda other: distance_km(point, (other[0].latitude, other[0].longitude)))

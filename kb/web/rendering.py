@@ -2,7 +2,9 @@
 
 import re
 import secrets
+import shlex
 from collections.abc import Mapping
+from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -17,20 +19,40 @@ from miners.places import label
 from ontology.namespaces import prefixed
 from ontology.place import Place
 from ontology.values import IRI
+from queries import table_queries
 
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{}'; img-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 HEADERS = {"x-content-type-options": "nosniff", "referrer-policy": "no-referrer", "x-dns-prefetch-control": "off"}
+HITS_ON_PAGE = 20
+TABLE_FORMATS = {
+    "csv": ("CSV", "text/csv"),
+    "jsonl": ("JSON Lines", "application/jsonl"),
+    "parquet": ("Parquet", "application/vnd.apache.parquet"),
+    "geojson": ("GeoJSON", "application/geo+json"),
+}
+"""By ending, the name and the media type of each format in which a table downloads."""
 
 
 def render(request: Request, template: str, context: Mapping[str, Any], status: int = 200) -> HTMLResponse:
     """Render a template with relative addresses, so that a proxy may put the server under any path."""
     nonce = secrets.token_urlsafe()  # for the one style element that CodeMirror makes
     root = "../" * (request.scope["raw_path"].count(b"/") - 1) or "./"
-    page = _templates().get_template(template).render(context, nonce=nonce, root=root)
-    return HTMLResponse(page, status, {**HEADERS, "content-security-policy": _POLICY.format(nonce)})
+    return HTMLResponse(html(template, {**context, "nonce": nonce, "root": root}), status, page_headers(nonce))
+
+
+def html(template: str, context: Mapping[str, Any]) -> bytes:
+    return _templates().get_template(template).render({"root": "./", **context}).encode(errors="replace")
+
+
+def page_headers(nonce: str = "") -> dict[str, str]:
+    return {**HEADERS, "content-security-policy": _POLICY.format(f" 'nonce-{nonce}'" if nonce else "")}
+
+
+def problem_page(request: Request, status: int, title: str, problem: str) -> HTMLResponse:
+    return render(request, "problem.html", {"title": title, "problem": problem}, status)
 
 
 def address(page: str, parameters: Mapping[str, object]) -> str:
@@ -44,6 +66,10 @@ def document_page(url: str) -> str:
 
 def place_page(iri: str) -> str:
     return address("place", {"id": iri})
+
+
+def entity_page(iri: str) -> str:
+    return address("entity", {"id": iri})
 
 
 def editor_page(query: str) -> str:
@@ -63,6 +89,14 @@ def label_of(iri: str) -> str:
 
 def place_label(place: Place) -> str:
     return label_of(place.iri) or place.name
+
+
+def kind_of(place: Place) -> str:
+    return in_words(place.kind).lower()
+
+
+def moment(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S} UTC"
 
 
 def language_name(tag: str) -> str:
@@ -91,8 +125,11 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    filters = (document_page, place_page, editor_page, place_label, language_name, in_words, prefixed, _clip, counted)
+    pages = (address, document_page, place_page, entity_page, editor_page)
+    filters = (*pages, place_label, kind_of, moment, language_name, in_words, prefixed, _clip, counted, shlex.quote)
     templates.filters |= {function.__name__.lstrip("_"): function for function in filters}
     templates.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format}
+    templates.globals |= {"table_formats": TABLE_FORMATS, "table_names": list(table_queries())}
+    templates.globals["hits_on_page"] = HITS_ON_PAGE
     templates.tests |= {"on_web": _is_on_web, "iri": lambda value: isinstance(value, IRI)}
     return templates

@@ -1,6 +1,7 @@
 """Search, as a page, as JSON and as CSV."""
 
 from dataclasses import asdict
+from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -8,17 +9,12 @@ from starlette.responses import JSONResponse, Response
 from kb.export import tables
 from kb.results.search import SearchResults
 from kb.search.hit_table import table_of
-from kb.web import maps
+from kb.search.retrieval import find
+from kb.web import narrowing
 from kb.web.backend import Backend
-from kb.web.rendering import HEADERS, render
-from kb.web.selection import Selection, given, is_on, number
+from kb.web.filters import Filters, given, is_on, number, offset_of
+from kb.web.rendering import HEADERS, HITS_ON_PAGE, render
 from ontology.errors import Error, StoreError
-
-HITS_ON_PAGE = 20
-
-
-def offset_of(request: Request) -> int:
-    return number(given(request.query_params, "offset"), "offset", int) or 0
 
 
 def page_or_json(backend: Backend, request: Request) -> Response:
@@ -31,21 +27,17 @@ def page_or_json(backend: Backend, request: Request) -> Response:
 
 
 def _page(backend: Backend, request: Request) -> Response:
-    selection = Selection.of(request.query_params)
+    filters = Filters.of(request.query_params)
     try:
-        offset = offset_of(request)
-        results = backend.search(**selection.arguments(), limit=HITS_ON_PAGE, offset=offset, counts=True)
+        offset = offset_of(request.query_params)
+        results, counts = backend.search(filters.search(), HITS_ON_PAGE, offset)
     except StoreError:
         raise
     except Error as error:  # the form stays, with what was typed
-        context = {"selection": selection, "results": None, "problem": str(error)}
-        return render(request, "search.html", context, 400)
-    assert results.counts
-    level, places = maps.narrower(results.place, results.counts)
-    areas = [{"label": p.name, "count": n, "href": selection.link("search", {"in": p.iri})} for p, n in places]
-    facets = {level: areas, **selection.facets("search", results.counts)}
-    found = {"selection": selection, "results": results, "offset": offset, "size": HITS_ON_PAGE, "facets": facets}
-    return render(request, "search.html", found)
+        return render(request, "search.html", {"filters": filters, "results": None, "problem": str(error)}, 400)
+    facets = [narrowing.places(filters, "search", results), *narrowing.facets(filters, "search", counts)]
+    context = {"filters": filters, "results": results, "offset": offset, "facets": facets}
+    return render(request, "search.html", context | narrowing.in_force(backend, filters, "search", results))
 
 
 def as_json(backend: Backend, request: Request) -> Response:
@@ -61,12 +53,13 @@ def as_csv(backend: Backend, request: Request) -> Response:
 
 
 def _results(backend: Backend, request: Request) -> SearchResults:
-    """Search for a JSON or CSV request, which waits for the index however long that takes."""
     parameters = request.query_params
     limit = number(given(parameters, "limit"), "limit", int)
-    return backend.base.search(
-        **Selection.of(parameters).arguments(),
+    search = partial(
+        find,
+        search=Filters.of(parameters).search(),
         limit=HITS_ON_PAGE if limit is None else limit,
-        offset=offset_of(request),
+        offset=offset_of(parameters),
         counts=is_on(given(parameters, "counts")),
     )
+    return backend.use_when_built(search)

@@ -202,24 +202,32 @@ def test_a_town_means_the_same_by_name_and_by_iri(web):
 
 
 @pytest.mark.parametrize("copies", [False, True])
-@pytest.mark.parametrize("selection", [{}, {"collection": "old"}, {"captured": "2021"}])
+@pytest.mark.parametrize("selection", [{}, {"collection": "old"}, {"captured": "2021"}, {"place": "PT"}])
 def test_a_facet_counts_the_hits_that_it_gives(web, copies, selection):
     results = web.search("-unicorn", counts=True, copies=copies, **selection)
     counts = results.counts
     assert counts.documents == results.total
     facets = {
-        "place": [(place.iri, count) for place, count in (*counts.countries, *counts.regions)],
+        "place": [
+            (place.iri, count) for place, count in (*counts.countries, *counts.regions, *counts.parts, *counts.towns)
+        ],
         "language": counts.languages,
         "media_type": counts.media_types,
         "site": counts.sites,
         "year": counts.years,
         "collection": counts.collections,
-        "captured": counts.months,
+        "captured": (*counts.months, *counts.capture_years),
     }
     for name, values in facets.items():
         assert values
         for value, count in values:
             assert web.search(copies=copies, **selection | {name: value}).total == count, (name, value)
+
+
+def test_facets_keep_to_days_that_split_a_month(web):
+    counts = web.search(captured="2019-03-05..2021-07-08", counts=True).counts
+    assert counts.months == (("2019-04", 1), ("2021-07", 2))
+    assert counts.collections == (("new", 2), ("old", 1))
 
 
 def test_a_filter_brings_in_no_document(web):

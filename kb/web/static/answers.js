@@ -1,16 +1,20 @@
-// Asking the endpoint, and reading SPARQL's tab-separated results: https://www.w3.org/TR/sparql11-results-csv-tsv/
-import { csvFormatRow } from "./dsv.js";
+// Asking the server, and reading SPARQL's tab-separated results: https://www.w3.org/TR/sparql11-results-csv-tsv/
 
 export const TSV = "text/tab-separated-values";
 const ESCAPES = { t: "\t", n: "\n", r: "\r", b: "\b", f: "\f" };
-const FORMULA_START = /^([\s\x00-\x1f]*[=+\-@＝＋－＠]|[\t\r])/;
-const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$/;
+const LONGEST_REASON = 4000;
 
-/** The endpoint's answer. A refusal is thrown, with its reason. */
+/** The server's answer. A refusal is thrown, with its reason. */
 export async function ask(parameters, accept, signal) {
-  const response = await fetch("sparql", { method: "POST", body: parameters, headers: { accept }, signal });
+  const response = await fetch("query", { method: "POST", body: parameters, headers: { accept }, signal });
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
+}
+
+/** An answer that the server had to stop ends in the mark that its header gave, and the reason. */
+function checkEnd(response, end) {
+  const [, reason] = end.split(response.headers.get("kb-cut-mark"));
+  if (reason) throw new Error(reason);
 }
 
 /** An answer's first lines. Reading stops there, and that stops the query. */
@@ -19,12 +23,21 @@ export async function firstLines(response, most, mostCharacters) {
   let [text, count] = ["", 0];
   while (count <= most && text.length < mostCharacters) {
     const { done, value } = await reader.read();
-    if (done) return { lines: linesOf(text), isWhole: true };
+    if (done) {
+      checkEnd(response, text.slice(-LONGEST_REASON));
+      return { lines: linesOf(text), isWhole: true };
+    }
     text += value;
     count += value.split("\n").length - 1;
   }
   await reader.cancel();
   return { lines: text.split("\n").slice(0, Math.min(count, most)), isWhole: false };
+}
+
+export async function whole(response) {
+  const blob = await response.blob();
+  checkEnd(response, await blob.slice(-LONGEST_REASON).text());
+  return blob;
 }
 
 const linesOf = (text) => text.replace(/\n$/, "").split("\n");
@@ -39,12 +52,3 @@ export function term(cell) {
 }
 
 export const columns = (header) => header.split("\t").map((name) => name.replace(/^\?/, ""));
-
-/** CSV in which text that a spreadsheet would run as a formula has an apostrophe in front, as in `kb stats`. */
-export function spreadsheet(tsv) {
-  const [header, ...lines] = linesOf(tsv);
-  const isText = ({ kind, value, note }) => kind === "literal" && !(note.startsWith("^^") && NUMBER.test(value));
-  const safe = (cell) => (isText(cell) && FORMULA_START.test(cell.value) ? `'${cell.value}` : cell.value);
-  const rows = [columns(header), ...lines.map((line) => line.split("\t").map(term).map(safe))];
-  return rows.map((row) => `${csvFormatRow(row) || '""'}\r\n`).join("");
-}

@@ -1,9 +1,9 @@
-// The overview's charts. Each bar is a link that narrows the overview to its value.
+// Charts of documents. Each bar is a link that narrows them to its value.
 import { counted, draw } from "./drawing.js";
 import { barX, barY, ruleY, text } from "./plot.js";
 
 const LINK = { href: "href", title: (row) => `${row.label}: ${counted(row.count)}`, className: "stops" };
-const MOST_YEARS = 40;
+const MOST_PERIODS = 40;
 
 function bars(rows, width) {
   const most = rows[0].count;
@@ -22,20 +22,29 @@ function bars(rows, width) {
   };
 }
 
-/** Years without documents keep their room, unless stray dates would then squeeze the others. */
-function years(rows, width) {
-  const present = rows.map((row) => Number(row.label));
-  const span = present.at(-1) - present[0] + 1;
-  const domain = span > MOST_YEARS ? present : Array.from({ length: span }, (_, index) => present[0] + index);
-  const every = Math.ceil((domain.length * 44) / width);
+/** Years or months. Those without documents keep their room, unless stray dates would then squeeze the others. */
+function periods(rows, width) {
+  const inYear = rows[0].label.includes("-") ? 12 : 1;
+  const number = (label) => parseInt(label) * inYear + Number(label.split("-")[1] ?? 1) - 1;
+  const name = (at) => (inYear > 1 ? `${Math.floor(at / 12)}-${String((at % 12) + 1).padStart(2, "0")}` : String(at));
+  const x = (row) => number(row.label);
+  const span = x(rows.at(-1)) - x(rows[0]) + 1;
+  const domain = span > MOST_PERIODS ? rows.map(x) : Array.from({ length: span }, (_, index) => x(rows[0]) + index);
+  const every = Math.ceil((domain.length * (inYear > 1 ? 70 : 48)) / width);
   const most = Math.max(...rows.map((row) => row.count));
-  const x = (row) => Number(row.label);
   return {
-    height: 216,
+    height: 190,
     marginLeft: 14 + 7 * most.toLocaleString("en").length,
     marginTop: 10,
-    marginRight: 10,
-    x: { type: "band", domain, label: null, tickFormat: "d", ticks: domain.filter((_, index) => index % every === 0) },
+    marginRight: 20,
+    x: {
+      type: "band",
+      domain,
+      label: null,
+      padding: Math.max(0.1, 1 - (domain.length * 80) / width),
+      tickFormat: name,
+      ticks: domain.filter((_, index) => index % every === 0),
+    },
     y: { label: null, grid: true, ticks: Math.min(4, most), tickFormat: ",d", tickSize: 0 },
     marks: [
       barY(rows, { x, y: "count", fill: "var(--shade-4)" }),
@@ -46,6 +55,6 @@ function years(rows, width) {
 }
 
 for (const box of document.querySelectorAll(".chart")) {
-  const rows = JSON.parse(box.dataset.bars ?? box.dataset.years);
-  draw(box, box.previousElementSibling.textContent, (width) => (box.dataset.bars ? bars : years)(rows, width));
+  const rows = JSON.parse(box.dataset.bars ?? box.dataset.periods);
+  draw(box, box.previousElementSibling.textContent, (width) => (box.dataset.bars ? bars : periods)(rows, width));
 }

@@ -1,4 +1,5 @@
 // What the charts and the map share.
+import { caption, walk } from "./focus.js";
 import { plot } from "./plot.js";
 
 export const counted = (count) => `${count.toLocaleString("en")} document${count === 1 ? "" : "s"}`;
@@ -6,6 +7,9 @@ export const counted = (count) => `${count.toLocaleString("en")} document${count
 /** Draws the plot that `options(width)` describes, and again whenever the box's width changes. */
 export function draw(box, label, options) {
   let drawnAt = 0;
+  const line = Object.assign(document.createElement("p"), { className: "caption" });
+  box.after(line);
+  caption(box, "a", line, (link) => link.ariaLabel);
   new ResizeObserver(([{ contentRect }]) => {
     const width = Math.floor(contentRect.width);
     if (!width || width === drawnAt) return;
@@ -15,22 +19,8 @@ export function draw(box, label, options) {
     svg.role = "group";
     svg.ariaLabel = `${label}. The arrow keys move between its links.`;
     for (const link of svg.querySelectorAll("a")) link.ariaLabel = link.textContent;
-    walkByArrows(svg);
+    for (const link of svg.querySelectorAll("a")) link.tabIndex = -1; // places without documents are left to the pointer
+    walk(svg, [...svg.querySelectorAll(".stops a")]);
     requestAnimationFrame(() => box.replaceChildren(svg));
   }).observe(box);
-}
-
-/** The whole plot is one stop for the Tab key. Places without documents are left to the mouse. */
-function walkByArrows(svg) {
-  for (const link of svg.querySelectorAll("a")) link.tabIndex = -1;
-  const links = [...svg.querySelectorAll(".stops a")];
-  if (links.length) links[0].tabIndex = 0;
-  svg.addEventListener("keydown", (event) => {
-    const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-    if (!step || event.altKey || !links.length) return;
-    event.preventDefault();
-    const next = links.at((links.indexOf(event.target) + step) % links.length);
-    for (const link of links) link.tabIndex = link === next ? 0 : -1;
-    next.focus();
-  });
 }

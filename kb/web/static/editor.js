@@ -1,12 +1,14 @@
 // The SPARQL editor: the query, the table of its answer, and the downloads.
-import { TSV, ask, columns, firstLines, spreadsheet, term } from "./answers.js";
+import { TSV, ask, columns, firstLines, term, whole } from "./answers.js";
 import * as cm from "./codemirror.js";
+import { keepDraft, readDraft } from "./drafts.js";
+import { walkTable } from "./focus.js";
 
 const MOST_ROWS = 1000;
 const MOST_CHARACTERS = 20_000_000;
 const LONGEST_CELL = 500;
 const ROW_FORMATS = [
-  { label: "CSV", ending: "csv", type: TSV, convert: spreadsheet },
+  { label: "CSV", ending: "csv", type: "text/csv" },
   { label: "TSV", ending: "tsv", type: TSV },
   { label: "JSON", ending: "json", type: "application/sparql-results+json" },
   { label: "XML", ending: "srx", type: "application/sparql-results+xml" },
@@ -21,8 +23,13 @@ const GRAPH_FORMATS = [
 const [form, stop, status, downloads, answer] = ["editor", "stop", "status", "downloads", "answer"].map((id) =>
   document.getElementById(id),
 );
-const { prefixes, placePrefixes, terms } = JSON.parse(form.dataset.settings);
+const fields = document.getElementById("parameters");
+const { prefixes, placePrefixes, nodePrefix, terms } = JSON.parse(form.dataset.settings);
+const ENTITY_COLUMNS = ["iri", "entity", "person", "organization"];
+const served = form.query.value;
+const mistakes = new cm.Compartment();
 let running;
+let shown; // the request whose answer is on the page, and the formats in which that downloads
 
 function element(name, properties, ...children) {
   const made = Object.assign(document.createElement(name), properties);
@@ -31,20 +38,22 @@ function element(name, properties, ...children) {
 }
 
 /** An IRI leads to this server's page about it, and never to itself. */
-function cell(text) {
+function cell(text, column) {
   const { kind, value, note } = term(text);
-  const shown = value.length > LONGEST_CELL ? `${value.slice(0, LONGEST_CELL)}…` : value;
-  if (kind !== "iri") return element("td", { dir: "auto", title: note ?? "" }, shown);
+  const words = value.length > LONGEST_CELL ? `${value.slice(0, LONGEST_CELL)}…` : value;
+  if (kind !== "iri") return element("td", { dir: "auto", title: note ?? "" }, words);
+  const link = (page) => element("td", {}, element("a", { href: page + encodeURIComponent(value) }, words));
+  if (placePrefixes.some((start) => value.startsWith(start))) return link("place?id=");
+  if (value.startsWith(nodePrefix) && ENTITY_COLUMNS.includes(column)) return link("entity?id=");
   const [prefix, start] = Object.entries(prefixes).find(([, start]) => value.startsWith(start)) ?? [];
-  if (prefix) return element("td", { title: value }, `${prefix}:${shown.slice(start.length)}`);
-  if (!/^(https?|file):/.test(value)) return element("td", {}, shown);
-  const page = placePrefixes.some((start) => value.startsWith(start)) ? "place?id=" : "document?url=";
-  return element("td", {}, element("a", { href: page + encodeURIComponent(value) }, shown));
+  if (prefix) return element("td", { title: value }, `${prefix}:${words.slice(start.length)}`);
+  return /^(https?|file):/.test(value) ? link("document?url=") : element("td", {}, words);
 }
 
 function table([header, ...lines]) {
-  const head = element("tr", {}, ...columns(header).map((name) => element("th", {}, name)));
-  const rows = lines.map((line) => element("tr", {}, ...line.split("\t").map(cell)));
+  const names = columns(header);
+  const head = element("tr", {}, ...names.map((name) => element("th", {}, name)));
+  const rows = lines.map((line) => element("tr", {}, ...line.split("\t").map((text, at) => cell(text, names[at]))));
   for (const wide of rows.flatMap((row) => [...row.cells]).filter((cell) => cell.textContent.length > 30)) {
     wide.className = "wide";
   }
@@ -61,36 +70,65 @@ async function attempt(doing, work) {
   try {
     say(await work(own.signal));
   } catch (error) {
-    const broken = "No whole answer came: the server is out of reach, or it stopped the query at one of its limits.";
+    const broken = "The connection to the server was lost.";
     if (own.signal.aborted) say("Stopped.");
-    else say(error instanceof TypeError ? broken : error.message, "note problem");
+    else say(error instanceof TypeError ? broken : error.message.replace(/^./, (first) => first.toUpperCase()), "note problem");
   }
   if (running === own) stop.hidden = true;
 }
 
-function download(parameters, { label, ending, type, convert }) {
+const request = () => new URLSearchParams([["query", editor.state.doc.toString()], ...new FormData(form)]);
+const isStale = () => shown?.request !== String(request());
+
+/** What is saved is the answer to the query as it stands, so an edited one is run first. */
+function download({ label, ending, type }) {
   const save = async (signal) => {
-    const response = await ask(parameters, type, signal);
-    const href = URL.createObjectURL(convert ? new Blob([convert(await response.text())]) : await response.blob());
+    const parameters = request();
+    if (isStale()) await run(parameters, signal);
+    if (!shown.formats.some((format) => format.type === type)) return `This answer does not come as ${label}.`;
+    const href = URL.createObjectURL(await whole(await ask(parameters, type, signal)));
     const name = `${form.dataset.name || "answer"}.${ending}`;
     element("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     return `Saved the whole answer as ${name}.`;
   };
-  return element("button", { onclick: () => attempt("Downloading…", save) }, label);
+  return element("button", { onclick: () => areFieldsApplied() && attempt("Downloading…", save) }, label);
+}
+
+/** Marks the place that a message about the query's syntax names. Its column counts code points. */
+function markMistake(message) {
+  const [, number, column] = message.match(/not valid SPARQL: line (\d+), column (\d+)/) ?? [];
+  if (!number) return;
+  const line = editor.state.doc.line(Number(number));
+  const before = [...line.text].slice(0, column - 1).join("");
+  const from = line.from + before.length;
+  const length = line.text.slice(before.length).match(/^(?:[?$]?[\p{L}\p{N}_:]+|.)/u)?.[0].length;
+  const marks = length ? [cm.Decoration.mark({ class: "mistake" }).range(from, from + length)] : [];
+  const effects = mistakes.reconfigure(cm.EditorView.decorations.of(cm.Decoration.set(marks)));
+  editor.dispatch({ effects, selection: { anchor: from }, scrollIntoView: true });
+  editor.focus();
 }
 
 async function run(parameters, signal) {
+  shown = null;
   answer.hidden = true;
   downloads.replaceChildren();
+  history.replaceState(history.state, "", `#${parameters}`); // so that it can be bookmarked and sent on
+  remember(false);
   const started = performance.now();
-  const response = await ask(parameters, `${TSV}, text/turtle`, signal);
+  const response = await ask(parameters, `${TSV}, text/turtle`, signal).catch((error) => {
+    if (String(parameters) === String(request())) markMistake(error.message);
+    throw error;
+  });
   const { lines, isWhole } = await firstLines(response, MOST_ROWS + 1, MOST_CHARACTERS);
   const isGraph = !response.headers.get("content-type").startsWith(TSV);
   const isTable = !isGraph && !["true", "false"].includes(lines[0]);
+  shown = { request: String(parameters), formats: isGraph ? GRAPH_FORMATS : ROW_FORMATS };
   answer.replaceChildren(isTable ? table(lines) : element("pre", {}, lines.join("\n") || "No triples."));
   answer.hidden = false;
-  downloads.append("Download ", ...(isGraph ? GRAPH_FORMATS : ROW_FORMATS).map((format) => download(parameters, format)));
+  walkTable(answer);
+  downloads.append("Download ", ...shown.formats.map(download));
+  remember(false);
   const count = lines.length - isTable;
   const amount = `${count.toLocaleString("en")} ${isTable ? "row" : "line"}${count === 1 ? "" : "s"}`;
   if (!isWhole) return `The first ${amount}. A download has the whole answer.`;
@@ -118,6 +156,8 @@ const editor = new cm.EditorView({
     cm.EditorView.domEventHandlers({ beforeinput }),
     cm.StreamLanguage.define(cm.sparql),
     cm.syntaxHighlighting(cm.classHighlighter),
+    cm.EditorView.updateListener.of(onUpdate),
+    mistakes.of([]),
     cm.lineNumbers(),
     cm.history(),
     cm.bracketMatching(),
@@ -127,21 +167,49 @@ const editor = new cm.EditorView({
 });
 form.query.replaceWith(editor.dom);
 
-/** A query that has run is kept after the # of the page's address, so that it can be bookmarked and sent on. */
+/** Keeps the draft, and shows whether the answer and the fields still go with it. */
+function remember(isTyped) {
+  const query = editor.state.doc.toString();
+  answer.classList.toggle("stale", isStale());
+  if (fields) {
+    fields.querySelector("fieldset").disabled = query !== served;
+    document.getElementById("edited").hidden = query === served;
+  }
+  keepDraft({ query, claims: form.claims.checked, isAnswered: !isStale() }, isTyped);
+}
+
+function onUpdate({ docChanged, transactions }) {
+  if (!docChanged) return;
+  editor.dispatch({ effects: mistakes.reconfigure([]) });
+  remember(!transactions.some((transaction) => transaction.isUserEvent("restore")));
+}
+
+/** A field that has been changed is applied first, which loads the page again. */
+function areFieldsApplied() {
+  const changed = [...(fields?.querySelectorAll("input:enabled") ?? [])].some((input) => input.value !== input.defaultValue);
+  if (changed) fields.requestSubmit();
+  return !changed;
+}
+
+/** The draft, or else the query after the # of the address. One from an address is not run: anyone may have sent it. */
 function restore() {
-  const kept = new URLSearchParams(location.hash.slice(1));
-  if (!kept.has("query")) return false;
-  editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: kept.get("query") } });
-  form.claims.checked = kept.has("claims");
-  return true;
+  const linked = new URLSearchParams(location.hash.slice(1));
+  const own = readDraft(false);
+  const draft =
+    own ?? (linked.has("query") ? { query: linked.get("query"), claims: linked.has("claims") } : readDraft(!form.dataset.name));
+  if (draft) {
+    form.claims.checked = draft.claims;
+    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: draft.query }, userEvent: "restore" });
+  }
+  if (draft ? own?.isAnswered : "run" in form.dataset) attempt("Running…", (signal) => run(request(), signal));
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const parameters = new URLSearchParams([["query", editor.state.doc.toString()], ...new FormData(form)]);
-  history.replaceState(null, "", `#${parameters}`);
-  attempt("Running…", (signal) => run(parameters, signal));
+  if (areFieldsApplied()) attempt("Running…", (signal) => run(request(), signal));
 });
+form.claims.addEventListener("change", () => remember(true));
 stop.addEventListener("click", () => running.abort());
-addEventListener("hashchange", restore);
-if (!restore() && form.dataset.name) form.requestSubmit();
+addEventListener("hashchange", () => location.hash.startsWith("#query=") && restore());
+addEventListener("pageshow", ({ persisted }) => persisted && fields?.reset()); // or Back would show the next values
+restore();

@@ -6,7 +6,7 @@ import pytest
 from kb.export.tables import Table, render, table_lines
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "  =1", "\x01=1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "  =1", "\x01=1"])
 def test_text_never_becomes_a_formula(text):
     _, row = csv.reader(render([Table("t", ["text", "number"], [[text, -1]])], "csv").splitlines())
     assert row == [f"'{text}", "-1"]

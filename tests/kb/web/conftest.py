@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 from typing import NamedTuple
@@ -6,6 +7,7 @@ from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from warcio.warcwriter import WARCWriter
 
 ATTACK = "<img src=x onerror=alert(1)></title></script>'\""
 ESCAPED = ATTACK.replace("<", "&lt;").replace('"', "&quot;")
@@ -37,6 +39,43 @@ RECORDS = [
 ]
 
 
+def story(town, state, words):
+    return f"The mayor of {town}, {state}, said that the market of {town} will sell {words}. People in {town} agree."
+
+
+NAMED = "Dr. José Núñez of Acme Corporation spoke."
+STORIES = {
+    "city": story("New York City", "New York", "pears") + f" {NAMED}",
+    "bronx": story("the Bronx", "New York", "plums") + f" {NAMED}",
+    "newark": story("Newark", "New Jersey", "figs"),
+    "hawaii": story("Honolulu", "Hawaii", "pineapples"),
+    "texas": story("Paris", "Texas", "cattle"),
+    "nation": "The United States will vote. Across the United States, Americans say that the United States is ready.",
+}
+RECORDS += [{"url": f"https://us.example/{name}", "text": text} for name, text in STORIES.items()]
+RECORDS.append({"url": "https://mirror.example/newark", "text": STORIES["newark"]})
+
+MENU, MOVED, AWAY, GONE = (f"https://cafe.example/{name}" for name in ("menu", "moved", "away", "gone"))
+
+
+def menu(dish):
+    links = "".join(f"<a href={url}>{url.rpartition('/')[2]}</a> " for url in (MOVED, AWAY, GONE))
+    text = f"<title>Menu</title><p>Today the kitchen serves {dish} with bread, and it closes at nine. See {links}"
+    return 200, "Content-Type: text/html", text
+
+
+CRAWLS = {
+    "old": {(MENU, "2019-03-04"): menu("sardines"), (MENU, "2019-05-04"): menu("sardines")},
+    "new": {
+        (MENU, "2021-07-08"): menu("lentils"),
+        (MENU, "2021-08-08"): (503, "Content-Type: text/html", "<p>Busy."),
+        (MOVED, "2021-07-08"): (301, "Location: https://news.example/porto", ""),
+        (AWAY, "2021-07-08"): (302, "Location: https://far.example/away", ""),
+        (GONE, "2021-07-08"): (404, "Content-Type: text/html", "<p>No."),
+    },
+}
+
+
 class Answer(NamedTuple):
     status: int
     headers: object
@@ -49,8 +88,26 @@ def attack():
     return ATTACK
 
 
+@pytest.fixture(scope="session")
+def crawl():
+    """Ingests two crawls of a few URLs, from archives in a folder."""
+
+    def ingest(base, folder, **options):
+        for name, responses in CRAWLS.items():
+            with (folder / f"{name}.warc").open("wb") as file:
+                writer = WARCWriter(file, gzip=False)
+                for (url, day), (status, header, body) in responses.items():
+                    message = f"HTTP/1.1 {status} X\r\n{header}\r\n\r\n{body}".encode()
+                    headers = {"WARC-Date": f"{day}T10:00:00Z"}
+                    payload = io.BytesIO(message), len(message)
+                    writer.write_record(writer.create_warc_record(url, "response", *payload, warc_headers_dict=headers))
+            base.ingest(folder / f"{name}.warc", collection=name, workers=1, **options)
+
+    return ingest
+
+
 @pytest.fixture(scope="package")
-def site(tmp_path_factory, new_base):
+def site(tmp_path_factory, new_base, crawl):
     """The address of a server of a few mined pages."""
     folder = tmp_path_factory.mktemp("web")
     (folder / "pages.jsonl").write_text("".join(json.dumps(record) + "\n" for record in RECORDS))
@@ -58,6 +115,7 @@ def site(tmp_path_factory, new_base):
     base.ingest(folder / "pages.jsonl", workers=1, collection="spring")
     (folder / "broken.pdf").write_bytes(b"%PDF-1.4\nnothing more")
     base.ingest(folder / "broken.pdf", base_url="https://a.example/", workers=1)
+    crawl(base, folder, versions=True)
     base.mine(workers=1)
     base.update_index()
     with base.serve(workers=2) as url:
@@ -93,17 +151,20 @@ def browser(site):
         playwright.sync_playwright() as driver,
         driver.chromium.launch(executable_path=chromium, args=flags) as process,
     ):
-        profile = process.new_context(base_url=site)
-        profile.set_default_timeout(60_000)
+        profile = process.new_context(base_url=site, has_touch=True)
+        profile.set_default_timeout(15_000)
         yield profile
 
 
 @pytest.fixture
-def page(browser, site):
+def page(browser):
     """A tab that fails its test on a request to another host, a dialog, a script's error or a breach of the policy."""
     faults = []
     with browser.new_page() as tab:
-        tab.on("request", lambda request: request.url.startswith((site, "blob:")) or faults.append(request.url))
+        tab.on(
+            "request",
+            lambda request: request.url.startswith(("http://127.0.0.1:", "blob:")) or faults.append(request.url),
+        )
         tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         tab.on("pageerror", lambda error: faults.append(error))
         tab.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))

@@ -2,15 +2,17 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 
 import pytest
 
 from kb.search.state import locked
-from kb.web import backend, document, highlighting, listings
+from kb.web import backend, document, highlighting, history, listings
 
-PAGES = ("/", "/search", "/place", "/place?id=PT", "/query")
+PAGES = ("/", "/search", "/place", "/place?id=PT", "/query", "/entity")
+MENU = "https://cafe.example/menu"
 
 
 def test_search_answers_in_json(site, get):
@@ -26,8 +28,10 @@ def test_search_answers_in_json(site, get):
         ({"near": "41.15, -8.61", "km": "20"}, 1),
         ({"near": "41.15,-8.61", "km": "400"}, 2),
         ({"language": "de", "in": "", "year": " "}, 1),
-        ({"type": "text/html"}, 4),
+        ({"type": "text/html"}, 5),
         ({"site": "news.example", "year": "2021"}, 1),
+        ({"collection": "old"}, 1),
+        ({"q": "sardines", "captured": "2019..2020"}, 1),
         ({"q": "pottery"}, 1),
         ({"q": "pottery", "copies": "1"}, 2),
         ({"q": "pottery", "copies": "false"}, 1),
@@ -47,10 +51,12 @@ def test_filters(site, get, parameters, total):
         ({"near": "nan,0"}, "no point on Earth"),
         ({"near": "1,1", "km": "far"}, "must be a number"),
         ({"year": "2021.5"}, "whole number"),
+        ({"captured": "May"}, "no year, month or day"),
+        ({"collection": "autumn"}, "no collection"),
     ],
 )
 def test_a_bad_filter_is_explained(site, get, parameters, cause):
-    for path in ("/search.json", "/search.csv", "/search", "/"):
+    for path in ("/search.json", "/search.csv", "/search", "/", "/table"):
         answer = get(site + path, q="kept", **parameters)
         assert answer.status == 400
         assert cause in answer.text
@@ -60,6 +66,9 @@ def test_a_bad_filter_is_explained(site, get, parameters, cause):
 def test_odd_parameters_break_no_page(site, get):
     asked = [("/search", "offset"), ("/search.json", "limit"), ("/place", "id"), ("/place?id=PT&", "offset")]
     asked += [("/document", "url"), ("/query", "name"), ("/", "in"), ("/", "q"), ("/", "site"), ("/", "language")]
+    asked += [("/", "scope"), ("/", "mentions"), ("/entity", "id"), ("/entity", "q"), ("/table", "name")]
+    asked += [("/version", "url"), (f"/diff?url={MENU}&", "before"), (f"/document?url={MENU}&", "offset")]
+    asked += [("/query?name=within&", "place"), ("/query?name=near&", "km")]
     for path, name in asked:
         for value in ("-1", "9" * 30, "9" * 5000, "%00", "%FF", "urn:webcat:graph:runs", "x:%25", "<img%20src=x>"):
             answer = get(f"{site}{path}{'' if '?' in path else '?'}{name}={value}")
@@ -69,7 +78,7 @@ def test_odd_parameters_break_no_page(site, get):
 
 def test_hits_come_in_pages(site, get):
     first, second = (get(site + "/search", q="ledger", offset=offset).text for offset in (0, 20))
-    assert 'rel="next" href="search?q=ledger&amp;offset=20"' in first
+    assert 'rel="next" href="search?q=ledger&amp;offset=20#documents"' in first
     assert "21–25 of 25" in second
     assert len(set(re.findall(r"lists\.example/\d+", first + second))) == 25
 
@@ -80,7 +89,7 @@ def test_a_title_is_no_formula_in_csv(site, get, attack):
 
 
 def test_every_page_has_a_strict_policy(site, get):
-    for path in (*PAGES, "/nothing", "/document?url=https://news.example/porto"):
+    for path in (*PAGES, "/nothing", f"/diff?url={MENU}", "/document?url=https://news.example/porto"):
         headers = get(site + path).headers
         assert headers["content-security-policy"].startswith("default-src 'none'; script-src 'self';")
         assert "unsafe" not in headers["content-security-policy"]
@@ -106,12 +115,36 @@ def test_a_document_is_found_as_people_type_it_and_lists_its_copies(site, get):
         assert re.findall(r'url=https://copies.example/(\d)"', copies) == [other]
 
 
-def test_a_place_has_its_namesakes_and_the_documents_that_mention_it(site, get):
-    assert "Paris, Texas" in get(site + "/place", id="Paris").text
-    about, _, beside = get(site + "/place", id="Porto").text.partition("<aside")
-    assert "Trams of Lisbon" in beside
-    assert "Trams of Lisbon" not in about
+def test_a_place_has_its_namesakes_and_neighbours(site, get):
+    assert "Lisbon, Ohio" in get(site + "/place", id="Lisbon").text
     assert ">Porto<" in get(site + "/place", id="Braga").text.partition("Neighbours with documents")[2]
+
+
+def test_an_earlier_text_is_read_from_its_archive_under_the_time_limit(base, crawl, get, tmp_path, monkeypatch):
+    crawl(base, tmp_path)
+    monkeypatch.setattr(history, "CAPTURES_ON_PAGE", 3)
+    with base.serve(workers=1) as url:
+        assert "sardines" in get(url + "/version", url=MENU, at="2019").text
+        assert "1–3 of 4" in get(url + "/document", url=MENU).text
+        assert "2019-03-04" in get(url + "/document", url=MENU, offset=3).text
+        (tmp_path / "old.warc").unlink()
+        assert "Cannot read the capture" in get(url + "/diff", url=MENU).text
+    os.mkfifo(tmp_path / "old.warc")  # reading it never ends
+    with base.serve(workers=1, timeout=1) as url:
+        stopped = get(url + "/version", url=MENU, at="2019")
+    assert (stopped.status, "time limit of 1 s" in stopped.text) == (503, True)
+
+
+def test_a_changed_passage_has_its_words_marked():
+    lines = ["@@", " Same.", "-We sell red wine here.", "+We sell green wine here.", "@@", "-Gone.", "+Other words."]
+    assert list(history.passages(lines)) == [
+        [],
+        [(" ", "Same.")],
+        [(" ", "We sell"), ("-", "red"), ("+", "green"), (" ", "wine here.")],
+        [],
+        [("-", "Gone.")],
+        [("+", "Other words.")],
+    ]
 
 
 def test_pages_follow_a_store_from_empty_to_mined_to_gone(base, add, get, store_path):
