@@ -16,6 +16,7 @@ from miners.entities.excerpts import LONGEST, excerpts
 from miners.entities.identity import FILES, Identity, identify
 from miners.entities.language_rules import FOLDER, LANGUAGES
 from miners.entities.names import SEATS, named_entities
+from miners.entities.sentences import is_stray, opens_within
 from miners.names import tags
 from miners.places import Layout, find
 from miners.shared.documents import FRAGMENTS
@@ -67,8 +68,11 @@ class Entities(Miner):
         quantities = list(_quantities(page, main, fragments, limit + 1))
         spans = sorted((quantity.start, quantity.end) for quantity in quantities)
         places = sorted(PlaceName(row["start"], row["end"], row.get("place")) for row in evidence["places"])
-        likely = (name for name in tagged if name.confidence >= self.settings["min_confidence"])
-        names = [n for n in likely if (not main or _opens_within(n, main)) and not _is_in_quantity(n, spans)]
+        likely = (
+            n for n in tagged if n.confidence >= self.settings["min_confidence"] and not is_stray(n, text, markup)
+        )
+        names = [n for n in likely if (not main or opens_within(n, main)) and not _is_in_quantity(n, spans)]
+        quantities = [quantity for quantity in quantities if not is_stray(quantity, text, markup)]
         counts: Counter[str] = Counter()
         code, mentioned = language.partition("-")[0], set()
         identities = identify(document, text, code, names)
@@ -96,11 +100,6 @@ def _quantities(
         for found in find_quantities(excerpt.text, language, issued, limit) if language in LANGUAGES else ():
             start = excerpt.outer(found.start)
             yield replace(found, start=start, end=start + found.end - found.start)
-
-
-def _opens_within(name: tags.Tag, spans: Sequence[Span]) -> bool:
-    index = bisect_right(spans, name.start, key=itemgetter(0)) - 1
-    return index >= 0 and name.start < spans[index][1]
 
 
 def _is_in_quantity(name: tags.Tag, spans: Sequence[Span]) -> bool:

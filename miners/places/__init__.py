@@ -83,7 +83,7 @@ class Places(Miner):
 def explain(store: Reader, document: IRI, settings: Mapping[str, Any] | None = None) -> Findings:
     """A stored document's mentions with their reasons and rivals, and the names that were rejected."""
     miner = Places(settings)
-    miner._user = read_user_places(store)
+    miner._user, miner._not_places = read_user_places(store), read_not_places(store)
     evidence = miner.read(store, [document]).get(document)
     return miner.findings(document, evidence) if evidence else Findings((), ())
 

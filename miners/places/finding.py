@@ -76,7 +76,7 @@ def tag(
         unlisted=unlisted,
         others=[name for name in tags if name.kind != PLACE],
         hinted=hinted_areas(hints, language or "en", names, words),
-        home=names.rules.home,
+        rules=names.rules,
         group=odds.WITH_WORD_LIST if has_list(names.rules.language) else group,
     )
 

@@ -27,7 +27,7 @@ _LEAST_SHARE = 0.38
 """A name is linked only to a place that has this share of the weight of all its namesakes."""
 _HOPELESS = 0.01
 """Below this chance, not even the best company makes a name a place."""
-_SURE = 0.9
+_LIKELY, _SURE = 0.8, 0.9
 _SUREST = 0.999
 _ALONE, _SMALL = 1.5, 8
 _AGAINST_CLUE = 0.01
@@ -69,7 +69,7 @@ def linked(tagged: Tagged, weights: Weights) -> list[Group]:
     for group in groups:
         standing = [evidence.chance() for evidence in group.evidence if cues.VETOES.isdisjoint(evidence.cues)]
         if (chance := min(_SUREST, max(standing, default=0))) > _HOPELESS:
-            group.senses = _senses([match for match, _ in group.uses], tagged.home, own)
+            group.senses = _senses([match for match, _ in group.uses], tagged.rules.home, own)
             scale = chance / (1 - chance) / sum(sense.weight for sense in group.senses)
             hopeful.append(group)
             scaled.append([Sense(entry, weight * scale) for entry, weight in group.senses])
@@ -135,7 +135,7 @@ def _grouped(tagged: Tagged, weights: Weights) -> Iterator[Group]:
         clues = [(match.holder.name.key,) if match.holder else match.kinds for match, _ in uses]
         usual = next(filter(None, clues), ())
         by_clue: dict[tuple[str, ...], Group] = {}
-        for use, clue, evidence in zip(uses, clues, gather(uses, tagged.home, vouched, weights), strict=True):
+        for use, clue, evidence in zip(uses, clues, gather(uses, tagged.rules.home, vouched, weights), strict=True):
             group = by_clue.get(clue or usual) or by_clue.setdefault(clue or usual, Group([]))
             group.uses.append(use)
             group.evidence.append(evidence)
@@ -144,7 +144,7 @@ def _grouped(tagged: Tagged, weights: Weights) -> Iterator[Group]:
 
 def _rule_out_namesakes(uses: list[Use]) -> None:
     """After "Michael Jordan", a bare "Jordan" is that person, unless a clue or a sure reading says otherwise."""
-    if any(reading.in_person > _SURE for _, reading in uses):
+    if any(reading.in_person > _LIKELY for _, reading in uses):
         for match, reading in uses:
             if reading.in_person < _LEAST_CHANCE and reading.place < _SURE and set(cues.CLUES).isdisjoint(match.cues):
                 match.cues.append(cues.NAMESAKE)

@@ -29,6 +29,7 @@ class Rules:
     home: frozenset[str]
     postal_regions: tuple[str, ...]
     compounds: bool
+    bare_names: bool
     inflections: Endings
     derivations: Endings
     prefixes: tuple[str, ...]
@@ -64,6 +65,7 @@ def rules_for(language: str) -> Rules:
         home=frozenset(_items(data.get("home", "")) or shipped().spoken.get(language, [])),
         postal_regions=tuple(_items(data.get("postal_regions", ""))),
         compounds=data.get("compounds", False),
+        bare_names=data.get("bare_names", False),
         inflections=data.get("inflections", []),
         derivations=data.get("derivations", []),
         prefixes=tuple(_items(data.get("prefixes", ""))),

@@ -18,6 +18,7 @@ from miners.places.names import Names
 from miners.places.odds import Use
 from miners.places.patterns import qualify, read_lists
 from miners.places.quarters import confine_quarters
+from miners.places.rules import Rules
 from miners.places.text import Text
 from miners.places.wording import wording_cues
 
@@ -38,8 +39,7 @@ class Tagged:
     """The places that the gazetteer lacks."""
     others: list[Tag]
     hinted: dict[Area, float]
-    home: frozenset[str]
-    """The countries where its language is spoken."""
+    rules: Rules
     group: str
     """Which of the weights serve its language."""
 

@@ -10,10 +10,13 @@ PAGE = """<html lang=en><title>A grant for research</title>
 It is the largest grant that the university has ever had, and work on the new laboratories will begin soon.
 </p></article>"""
 
+SURENESS = {"Okafor": 90, "Baker": 50, "Stone": 50}
+
 
 def anchors(text, settings=None, **more):
     evidence = {"text": text, "language": "en", "places": [], "fragments": [], **more}
-    rows = list(Entities(settings).mine(kb.IRI("https://example.org/"), {**evidence, "text": [evidence]}))
+    found = Entities(settings).mine(kb.IRI("https://example.org/"), {**evidence, "text": [evidence]})
+    rows = [row for row in found if "mention" in row]
     assert all(text[row["start"] : row["end"]] == row["anchor"] for row in rows)
     return [row["anchor"] for row in rows]
 
@@ -76,6 +79,15 @@ def test_a_word_within_a_quantity_is_no_name():
         "40 CNY",
         "500 MW",
     ]
+
+
+def test_cells_and_labels_keep_only_sure_names_and_numbers_with_a_unit():
+    blocks = ["Floods displace 300", "Okafor", "Baker", "232 x 196", "40 kg", "Stone bought 12 horses."]
+    text = "\n".join(blocks)
+    ends = tuple(text.index(block) + len(block) for block in blocks)
+    names = " ".join(f"p{(at := text.index(name))},{at + len(name)},{sure}" for name, sure in SURENESS.items())
+    found = anchors(text, markup=Markup(heading=((0, ends[0]),), ends=ends).encode(), names=names)
+    assert set(found) == {"300", "Okafor", "40 kg", "Stone", "12"}
 
 
 def test_names_outside_the_main_text_are_found_if_asked_for():

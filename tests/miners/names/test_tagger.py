@@ -25,11 +25,11 @@ def marked(text, language):
     [
         ("en", "President <Maria Okafor> met Dr. <Stone> at a dinner of the [Labour Party]."),
         ("en", "<John F. Baker> joined [Acme Widgets Inc.] in spring. <Baker> left."),
-        ("en", "The [National Trade Council] ([NTC]) and the [Ministry of Trade and Industry] agreed."),
+        ("en", "He met the [National Trade Council] ([NTC]) and the [Ministry of Health]."),
         ("en", "We met Mr <Ștefan Popescu> there."),
         ("en", "PLEASE READ THIS NOW"),
         ("en", "Home\nContact Us\nPrivacy Policy\nHow To Bake Better Bread"),
-        ("pt", "O ministro <João da Silva Pereira> criticou a [Câmara Municipal de Lisboa]."),
+        ("pt", "O ministro <João da Silva Pereira> criticou o [Banco de Portugal]."),
         ("pt", "O advogado <Rui Teixeira> processou a seguradora [Teixeira], que não respondeu."),
         ("es", "Según <Ana García López>, el [Ayuntamiento de Madrid] y la [ONU] firmaron."),
         ("de", "Gestern traf Kanzlerin <Petra Schneider> den Vorstand der [Nordlicht GmbH]."),

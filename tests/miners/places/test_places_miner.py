@@ -31,9 +31,7 @@ def test_geotags_reach_the_miner(base, add):
     assert [row["country"] for row in rows] == ["US", "GB"]
 
 
-STORY = (
-    "<p>The harbour of Lisbon was closed on Monday, Maria Okafor said, after a storm had sunk two boats.</p>"
-)
+STORY = "<p>The harbour of Lisbon was closed on Monday, Maria Okafor said, after a storm had sunk two boats.</p>"
 PAGE = f"""<title>A storm off Portugal</title>
     <nav><a href="/1">News from Germany</a> <a href="/2">News from Japan</a></nav>
     <main>{STORY * 4}</main><footer>Our office is in Madrid, Spain.</footer>"""
