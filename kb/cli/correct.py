@@ -7,8 +7,7 @@ import click
 from kb.api import KnowledgeBase
 from kb.cli import _options
 from kb.cli._output import progress, say, show_table
-from kb.maintenance.correction_sheet import NO_PLACE
-from kb.results.correction import Correction
+from kb.results.correction import NO_PLACE, Correction
 
 
 @click.command()

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ingest.encoding import decode
+from kb.results.correction import NO_PLACE
 from ontology.errors import Error
 
 MAX_BYTES = 50_000_000
-NO_PLACE = "none"
 
 _HEADINGS = {"url": "url", "doc": "url", "document": "url", "place": "place", "notaplace": "not_a_place"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

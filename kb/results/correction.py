@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+NO_PLACE = "none"
+"""Stands for no place in a table of corrections."""
+
 
 @dataclass(frozen=True)
 class Correction:

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import cloudpickle
@@ -81,6 +81,9 @@ class Worker:
                 (self._length,) = LENGTH.unpack(await self._reader.readexactly(LENGTH.size))
             reply: Reply = pickle.loads(await self._reader.readexactly(self._length))
         except (asyncio.IncompleteReadError, ConnectionError):
+            self._writer.transport.abort()
+            with suppress(ConnectionError):  # or asyncio may print it, as an error that nobody has seen
+                await self._writer.wait_closed()
             raise DiedError(await asyncio.to_thread(self._process.wait), had_job=self.job is not None) from None
         self._length, self.is_busy = None, not reply.is_last
         if reply.error:

@@ -17,6 +17,7 @@ export function draw(box, label, options) {
     const svg = plot({ width, ...options(width) });
     svg.querySelector("style").remove(); // the content security policy would refuse it
     svg.role = "group";
+    svg.tabIndex = -1; // Chromium makes a Tab stop of any SVG element that listens for focus
     svg.ariaLabel = `${label}. The arrow keys move between its links.`;
     for (const link of svg.querySelectorAll("a")) link.ariaLabel = link.textContent;
     for (const link of svg.querySelectorAll("a")) link.tabIndex = -1; // places without documents are left to the pointer

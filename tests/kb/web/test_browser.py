@@ -62,7 +62,7 @@ def test_a_bar_narrows_and_the_map_keeps_its_filter(page):
     page.locator(".map").get_by_role("link", name="Portugal: 1 document").press("Enter")
     expect(page.locator(".chips a")).to_have_text(["In Portugal ×", "2021 ×"])
     page.get_by_role("link", name="Remove the filter 2021").click()
-    expect(page.locator(".figures dd").first).to_have_text("2")
+    expect(page.locator(".figures dd").first).to_have_text("2 without copies")
 
 
 def test_the_map_is_one_tab_stop_whose_places_the_arrows_walk(page):

@@ -52,7 +52,7 @@ def test_filters(site, get, parameters, total):
         ({"near": "1,1", "km": "far"}, "must be a number"),
         ({"year": "2021.5"}, "whole number"),
         ({"captured": "May"}, "no year, month or day"),
-        ({"collection": "autumn"}, "no collection"),
+        ({"collection": "autumn"}, "collection is called"),
     ],
 )
 def test_a_bad_filter_is_explained(site, get, parameters, cause):
@@ -189,7 +189,7 @@ def test_a_huge_document_comes_in_parts(base, add, get):
         last = len(text) // highlighting.PART + 1
         parts = [get(url + "/document", url="https://a.example/", part=n).text for n in (*range(1, last + 1), 10**9)]
     assert max(map(len, parts)) < 300_000
-    shown = [re.findall(r"word\d+", part.partition('class="text"')[2].partition("<form")[0]) for part in parts]
+    shown = [re.findall(r"word\d+", part.partition('class="text marked"')[2].partition("<form")[0]) for part in parts]
     assert [word for words in shown[:-1] for word in words] == text.split()
     assert shown[-1] == shown[-2]
     assert parts[0].count("get all of them with SPARQL") == 2
