@@ -17,7 +17,7 @@ from miners.places.judging import linked, verdicts
 from miners.places.names import Names
 from miners.places.rules import rules_for
 from miners.places.tagging import Tagged, clued_matches, mark, reconciled
-from miners.places.text import Text, only, unwrapped
+from miners.places.text import Text, only, unwrapped, with_plain_spaces
 from miners.places.unlisted import with_unlisted
 from miners.places.user_places import UserPlaces
 from ontology.lexicon import has_list
@@ -62,7 +62,7 @@ def tag(
 ) -> Tagged:
     """Lets the automaton, the clues and the tagger read a text."""
     names = names_for((language or "en").split("-")[0].lower(), user)
-    words = Text(only(unwrapped(text, layout.ends), layout.read), names.rules.short_forms)
+    words = Text(only(unwrapped(with_plain_spaces(text), layout.ends), layout.read), names.rules.short_forms)
     matches = clued_matches(words, names)
     stretches = [(0, language)]
     for start, end, other in sorted(layout.fragments):

@@ -186,7 +186,8 @@ def _match(text: Text, names: Names, first: int, stop: int) -> Match | None:
     if key in names.never:
         name: Name | None = Name(key, ())
     elif text.words[first][0].islower() or text.words[stop - 1][0].islower():
-        name = names.demonym(key) or (names.unmistakable(key) if text.is_casual else None)
+        may_be_name = text.is_casual or (stop > first + 2 and text.is_capitalised(first))  # "Corea del norte"
+        name = names.demonym(key) or (names.unmistakable(key) if may_be_name else None)
     elif (name := names.abbreviation(text.text[start:end])) and (
         has_stop or not name.has_full_stop or stop > first + 1
     ):

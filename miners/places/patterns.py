@@ -54,6 +54,8 @@ def _is_a_small_town(match: Match) -> bool:
 
 
 def _may_hold(state: Match, town: Match) -> bool:
+    if not town.name.senses[0].entry.country and state.name.senses[0].entry.kind == "Country":
+        return False  # "in the Middle East, US officials say"
     likely = state.name.senses[0].weight / 100
     areas = {area_of(sense.entry) for sense in state.name.senses if sense.weight >= likely}
     return any(not areas.isdisjoint(holders(sense.entry)) for sense in town.name.senses)

@@ -52,7 +52,7 @@ class Text:
         return 0 < n < len(self.words) and self.gaps[n].isspace() and "\n" not in self.gaps[n]
 
     def follows_abbreviation(self, n: int) -> bool:
-        return 0 < n < len(self.words) and self.gaps[n] in (". ", ".", ".\xa0") and len(self.words[n - 1]) <= 4
+        return 0 < n < len(self.words) and self.gaps[n] in (". ", ".") and len(self.words[n - 1]) <= 4
 
     def opens_sentence(self, n: int) -> bool:
         return n == 0 or (not self.runs_on(n) and _SENTENCE_BREAK.search(self.gaps[n]) is not None)
@@ -87,6 +87,13 @@ class Text:
             key += word + " "
             found = phrases.get(key, found)
         return found
+
+
+def with_plain_spaces(text: str) -> str:
+    """With an ordinary space for each no-break, thin or figure space, as in a typeset "EE. UU."."""
+    for space in "\xa0\u2007\u2009\u202f":
+        text = text.replace(space, " ")
+    return text
 
 
 def unwrapped(text: str, ends: Set[int]) -> str:

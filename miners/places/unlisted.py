@@ -10,8 +10,8 @@ from miners.places.odds import WITH_WORD_LIST
 from miners.places.rules import Rules
 from miners.places.tagging import Tagged, overlapping
 
-_LEAST_CHANCE, _LEAST_WITH_WORD_LIST = 0.45, 0.6
-"""In the languages that it knows best, the tagger also takes shops and halls for places."""
+_LEAST_CHANCE, _LEAST_FOR_VENUE = 0.45, 0.6
+"""In the languages that it knows best, the tagger takes the longer names of shops and halls for places."""
 _SURE = 0.7
 """A name that is less sure than this gives way to any mention within it."""
 _FIRM = 0.8
@@ -21,8 +21,9 @@ _FIRM = 0.8
 def with_unlisted(text: str, tagged: Tagged, judged: dict[Match, Mention | Rejection]) -> Iterator[Mention | Rejection]:
     """The verdicts, with each such place in the stead of the names that lie within it."""
     matches = [match for match, _ in tagged.uses]
-    least = _LEAST_WITH_WORD_LIST if tagged.group == WITH_WORD_LIST else _LEAST_CHANCE
     for name in tagged.unlisted:
+        may_be_venue = tagged.group == WITH_WORD_LIST and " " in text[name.start : name.end]
+        least = _LEAST_FOR_VENUE if may_be_venue else _LEAST_CHANCE
         within = matches[overlapping(matches, name)]
         inner = [v for v in map(judged.get, within) if isinstance(v, Mention) and v.place and not v.is_demonym]
         if name.confidence >= least and (mention := _mention(name, inner, text, tagged.rules)):
@@ -37,10 +38,8 @@ def _mention(name: Tag, inner: Sequence[Mention], text: str, rules: Rules) -> Me
     words = text[name.start : name.end]
     surest = max(inner, key=lambda mention: mention.confidence, default=None)
     if surest and surest.confidence >= _FIRM:
-        rest = words
-        for mention in inner:
-            rest = rest.replace(mention.text, "")
-        if rules.bare_names or rest != rest.lower() or name.confidence < _SURE:
+        rest = words.replace(surest.text, "")
+        if rules.bare_names or inner[1:] or rest != rest.lower() or name.confidence < _SURE:
             return None
         return surest._replace(start=name.start, end=name.end, text=words)
     if surest and name.confidence < _SURE:

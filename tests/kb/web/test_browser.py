@@ -3,6 +3,8 @@
 import csv
 import json
 import re
+import shlex
+from urllib.parse import urlencode
 
 import pyarrow.parquet
 import pytest
@@ -62,7 +64,7 @@ def test_a_bar_narrows_and_the_map_keeps_its_filter(page):
     page.locator(".map").get_by_role("link", name="Portugal: 1 document").press("Enter")
     expect(page.locator(".chips a")).to_have_text(["In Portugal ×", "2021 ×"])
     page.get_by_role("link", name="Remove the filter 2021").click()
-    expect(page.locator(".figures dd").first).to_have_text("2 without copies")
+    expect(page.locator(".figures dd").first).to_have_text("2")
 
 
 def test_the_map_is_one_tab_stop_whose_places_the_arrows_walk(page):
@@ -374,3 +376,28 @@ def test_what_a_mark_means_shows_to_keys_and_fingers(page):
     page.locator(".marked mark.place", has_text="Portugal").tap()
     link(meaning, "Open").tap()
     expect(heading(page)).to_have_text("Portugal")
+
+
+def test_a_document_gives_the_command_that_corrects_its_scope(page, base, add, cli):
+    url = "https://a.example/it's?a=1&b=$(x)"
+    add({"url": url, "text": "The mayor of Lisbon said on Monday that Lisbon will build more homes."})
+    with base.serve(workers=1) as server:
+        page.goto(f"{server}/document?{urlencode({'url': url})}")
+        page.get_by_text("Correct it").click()
+        cli(*shlex.split(page.locator(".correct pre").first.inner_text().replace("PLACE", "Porto"))[1:])
+        page.reload()
+        expect(page.locator("#scope h2")).to_contain_text("Why it is about Porto")
+        expect(page.locator("#scope")).to_contain_text("a correction")
+
+
+def test_a_person_has_a_page_with_documents_and_places(page):
+    page.goto("/entity")
+    page.get_by_placeholder("Part of a name").fill("nunez")
+    page.keyboard.press("Enter")
+    link(page, "José Núñez 2").click()
+    expect(heading(page)).to_have_text("José Núñez")
+    expect(page.locator(".hits .url")).to_have_count(2)
+    expect(page.locator(".atlas")).to_contain_text("The Bronx")
+    page.locator(".hits h3 a").first.click()
+    page.locator(".marked mark.organisation a").click()
+    expect(heading(page)).to_have_text("Acme Corporation")

@@ -38,6 +38,10 @@ def found(text, language="en", **hints):
         ("en", "A Paris man was held by the Lamar County sheriff, Texas troopers said.", "Paris", "Texas"),
         ("en", "The state of Georgia borders Alabama.", "Georgia", "United States"),
         ("en", "Fires spread in the Western Cape.", "Western Cape", "South Africa"),
+        ("en", "Floods hit Hebei province in China.", "Hebei", "China"),
+        ("es", "Viajó a EE.\xa0UU. en mayo.", "EE.\xa0UU.", "United States"),
+        ("es", "Las sanciones a Corea del norte siguen.", "Corea del norte", "North Korea"),
+        ("de", "Wien/Moskau – Der Botschafter geht.", "Moskau", "Russia"),
         ("en", "anyone been to kerala? i go in may", "kerala", "India"),
         ("en", "is there good sushi in san francisco?", "san francisco", "California"),
         ("pt", "Moro em Sao Paulo desde sempre.", "Sao Paulo", "Brazil"),
@@ -193,3 +197,7 @@ def test_an_added_area_with_no_code_qualifies_its_town(kind):
     }
     user = UserPlaces(marisa_trie.BytesTrie((key, json.dumps(entry).encode()) for key, entry in entries.items()))
     assert [m.place for m in find("Quelm, Zorbia", "en", Hints(), user).mentions] == ["urn:x:quelm", "urn:x:zorbia"]
+
+
+def test_a_country_after_a_comma_does_not_turn_a_world_region_into_a_quarter():
+    assert found("Oil is scarce in the Middle East, US officials say.")["Middle East"] == "Middle East"
