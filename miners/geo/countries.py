@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log1p
+from math import log, log1p
 from typing import Self
 
 from miners.geo import genre
 from miners.geo.clues import find_clues
 from miners.geo.facts import Mention, PageFacts
 from miners.geo.graph import Places, Ranking, country_of, country_with_code
+from miners.geo.levels import WIDE
 from miners.geo.model import Feature, Features
 from miners.geo.references import PARAGRAPH
 from miners.places.hints import domain_country
@@ -20,9 +21,9 @@ FEATURES = {
     "leads": Feature("+", "it has the most rank"),
     "weight": Feature("+", "its share of the rank, times the weight of all mentions"),
     "repeated": Feature("+", "it is named more than once"),
-    "surest": Feature("+", "the confidence of its surest mention"),
     "density": Feature("+", "the density of its mentions"),
     "headline": Feature("+", "it is in the headline"),
+    "town_repeated": Feature("+", "one of its towns is named again and again"),
     "early": Feature("+", "it is named early"),
     "opening": Feature("+", "it is named in the title or the first sentence"),
     "itself": Feature("+", "the country itself is named"),
@@ -106,11 +107,12 @@ def _dominates_its_continent(country: IRI, ranking: Ranking, lead: float) -> boo
 def _named(country: IRI, page: PageFacts, ranking: Ranking) -> Features:
     references = ranking.references_within[country]
     footer = page.text[max(page.main[-1][1], len(page.text) - _FOOTER) :]
+    of_towns = [one for one in references if ranking.places[one.mention.place].kind not in WIDE]
     return {
+        "town_repeated": log(max(Counter(one.mention.place for one in of_towns).values(), default=1)),
         "footer": any(page.text[one.mention.start : one.mention.end] in footer for one in references),
         "first": references[0] is ranking.references[0],
         "only_demonyms": all(one.mention.is_demonym for one in references),
-        "surest": max(one.mention.confidence for one in references),
         "repeated": len(references) > 1,
         "weight": log1p(ranking.shares[country] * sum(ranking.weights.values())),
         "density": log1p(4 * len(references) / (page.length / PARAGRAPH + 2)),

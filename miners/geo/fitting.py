@@ -25,7 +25,7 @@ GRAPHS = ((0.3, 0.2), (0.5, 0.2), (0.7, 0.2), (0.5, 1.0))
 LEADS = (0.1, 0.2, 0.3)
 MARGINS = (1.25, 1.5, 2.0)
 """The values that are tried: of `damping` with `weak_edge`, of `lead` and of `margin`."""
-PAGES_KEPT = 0.96
+PAGES_KEPT = 0.95
 TEXTS_KEPT = 0.993
 """The thresholds let through these shares of the documents about a place whose leading country is right."""
 PAGE_TOWN_COST = 8.0
