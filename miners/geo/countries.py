@@ -11,7 +11,6 @@ from miners.geo import genre
 from miners.geo.clues import find_clues
 from miners.geo.facts import Mention, PageFacts
 from miners.geo.graph import Places, Ranking, country_of, country_with_code
-from miners.geo.levels import WIDE
 from miners.geo.model import Feature, Features
 from miners.geo.references import PARAGRAPH
 from miners.places.hints import domain_country
@@ -29,6 +28,8 @@ FEATURES = {
     "itself": Feature("+", "the country itself is named"),
     "first": Feature("+", "it is the first to be named"),
     "only_demonyms": Feature("-", "it is named only by demonyms"),
+    "only_nature": Feature("-", "only its islands, rivers and mountains are named, which lend their names to things"),
+    "lone_name": Feature("-", "one name is all that it has, in a text on products, computing or instructions"),
     "site_name": Feature("any", "it is in the site's name"),
     "rivals": Feature("-", "the rank that lies elsewhere"),
     "not_a_country": Feature("-", "it is no country"),
@@ -82,7 +83,7 @@ def candidates(
     for country in sorted(ranked | pointers.countries):
         found[country] = {
             **kind,
-            **(_named(country, page, ranking) if country in ranked else {}),
+            **(_named(country, page, ranking, kind.get("practical", 0)) if country in ranked else {}),
             "leads": country == leader,
             "rivals": log1p((1 - ranking.shares.get(country, 0)) * sum(ranking.weights.values())),
             "not_a_country": places[country].kind != "Country",
@@ -104,15 +105,17 @@ def _dominates_its_continent(country: IRI, ranking: Ranking, lead: float) -> boo
     return ranking.weights_within[country] > ranking.weights_within[continent] * lead
 
 
-def _named(country: IRI, page: PageFacts, ranking: Ranking) -> Features:
+def _named(country: IRI, page: PageFacts, ranking: Ranking, practical: float) -> Features:
     references = ranking.references_within[country]
     footer = page.text[max(page.main[-1][1], len(page.text) - _FOOTER) :]
-    of_towns = [one for one in references if ranking.places[one.mention.place].kind not in WIDE]
+    of_towns = [one for one in references if ranking.places[one.mention.place].kind in ("Settlement", "District")]
     return {
         "town_repeated": log(max(Counter(one.mention.place for one in of_towns).values(), default=1)),
         "footer": any(page.text[one.mention.start : one.mention.end] in footer for one in references),
         "first": references[0] is ranking.references[0],
         "only_demonyms": all(one.mention.is_demonym for one in references),
+        "only_nature": all(ranking.places[one.mention.place].kind == "NaturalFeature" for one in references),
+        "lone_name": practical * (len({one.mention.place for one in references}) == 1),
         "repeated": len(references) > 1,
         "weight": log1p(ranking.shares[country] * sum(ranking.weights.values())),
         "density": log1p(4 * len(references) / (page.length / PARAGRAPH + 2)),
