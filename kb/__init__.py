@@ -49,7 +49,8 @@ __all__ = [
     "tokenize",
 ]
 
-# Each name is imported when it is first used, so that a command pays only for what it needs.
+# Each name is imported when it is first used, so that a command pays only for what it needs. lazy-loader cannot
+# do this, as it exports only from within one package.
 _MODULES = {
     "ingest.converters.base": ("Content", "Converter"),
     "ingest.document": ("Document", "Image", "Link"),

@@ -41,8 +41,9 @@ class Handle:
 
         if not is_remote(self._location):
             return Path(self._location, name)
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        return cache / "webcat-kb" / digest(self._location) / name
+        from platformdirs.unix import Unix
+
+        return Unix("webcat-kb").user_cache_path / digest(self._location) / name
 
     def _reading(self) -> "Store":
         from kb.store import open_reader
