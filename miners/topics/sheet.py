@@ -1,20 +1,15 @@
 """Labels from a CSV file, as spreadsheets save it."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.encoding import decode
+from ingest.sheets import DELIMITERS, sheet_rows, sheet_text
 from ontology.errors import Error
 from ontology.values import IRI
 
-MAX_BYTES = 50_000_000
-_DELIMITERS = ",;\t|"
 _LABEL_HEADINGS = ("label", "topic", "category", "class")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Resolve = Callable[[Set[str]], Mapping[str, IRI]]
 """For those of some cells that name a stored document, the document."""
@@ -45,8 +40,8 @@ class _Table(NamedTuple):
 
 def read_sheet(path: Path, resolve: Resolve) -> list[Labelled]:
     """The rows that have a label. The delimiter and the column of URLs are those that name the most documents."""
-    text = _text(path)
-    tables = [table for mark in _DELIMITERS if mark in text for table in _tables(path, text, mark, resolve)]
+    text = sheet_text(path, "labels")
+    tables = [table for mark in DELIMITERS if mark in text for table in _tables(path, text, mark, resolve)]
     if not tables:
         raise Error(f"{path} has no row with a label and the URL of a stored document; `kb query documents` lists them")
     lines, url_column, documents = max(tables, key=_Table.matches)
@@ -63,26 +58,10 @@ def read_sheet(path: Path, resolve: Resolve) -> list[Labelled]:
     ]
 
 
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Error(f"cannot read the labels in {path}: {error.strerror}") from None
-    if data.startswith(_WORKBOOKS):
-        raise Error(f"{path} is a workbook: save its sheet of labels as CSV")
-    if len(data) > MAX_BYTES:
-        raise Error(f"{path} is over {MAX_BYTES // 10**6} MB: keep only its columns of URLs and labels")
-    return decode(data)
-
-
 def _tables(path: Path, text: str, delimiter: str, resolve: Resolve) -> Iterator[_Table]:
     """The text as cut by one delimiter, once for each column that names documents."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    try:
-        lines = [_Line(reader.line_num, {at: c.strip() for at, c in enumerate(row) if c.strip()}) for row in reader]
-    except csv.Error as error:
-        raise Error(f"{path}, line {reader.line_num}: {error}; a closing quote may be missing") from None
+    rows = sheet_rows(path, text, delimiter)
+    lines = [_Line(number, {at: cell for at, cell in enumerate(row) if cell}) for number, row in rows]
     documents = resolve({cell for line in lines for cell in line.cells.values()})
     columns = {at for _, cells in lines if len(cells) > 1 for at, cell in cells.items() if cell in documents}
     return (_Table(lines, column, documents) for column in sorted(columns))
