@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping
 
+from kb.commit.marks import pending_lists, registered_miners
 from kb.reading.criteria import interpret
 from kb.reading.querying import with_parameters
 from kb.reading.selected import Selected, StoreCatalogue
@@ -74,14 +75,17 @@ def checked(parameters: Mapping[str, object], store: Store | None) -> dict[str, 
 
 
 def missing_miner(query: str, store: Store) -> str | None:
-    """A miner to run, if the query reads miners' graphs and the store has none of them."""
+    """A miner to run, if the query reads miners' graphs and none of them has finished a run since the store's upgrade."""
     names = {name for name in re.findall(r"GRAPH graph:(\w+)", query) if GRAPH + name not in CORE_GRAPHS}
-    return min(names) if names and {GRAPH + name for name in names}.isdisjoint(store.own_graphs()) else None
+    if not names:
+        return None
+    rules = (name for name, (kind, _) in registered_miners(store).items() if kind == "rule")
+    return min(names) if names.isdisjoint({*pending_lists(store), *rules}) else None
 
 
 def warn_if_unmined(query: str, store: Store) -> None:
     if miner := missing_miner(query, store):
-        _log.warning("the query reads the results of a miner that has not run: `kb mine --miner %s`", miner)
+        _log.warning("the query reads a miner that has not run to its end in this release: `kb mine --miner %s`", miner)
 
 
 def _number(name: str, text: str) -> float:

@@ -11,7 +11,7 @@ from kb.store.base import FORMAT_VERSION
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_it_opens_whole_and_takes_more_work(version, tmp_path):
+def test_it_opens_whole_and_takes_more_work(version, tmp_path, caplog):
     with tarfile.open(Path(__file__).with_name(f"format-{version}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
     base = kb.KnowledgeBase(tmp_path / "store")
@@ -20,6 +20,8 @@ def test_it_opens_whole_and_takes_more_work(version, tmp_path):
         (tmp_path / "contents.nq").read_bytes().splitlines()
     )
     assert base.check() == []
+    base.query("people")
+    assert ("`kb mine --miner entities`" in caplog.text) == (version == 1)  # its mentions have no shared nodes
 
     (tmp_path / "new.txt").write_text("The ferry from Stornoway was late again.")
     assert base.ingest(tmp_path / "new.txt", workers=1).added == 1
