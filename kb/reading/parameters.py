@@ -75,7 +75,7 @@ def checked(parameters: Mapping[str, object], store: Store | None) -> dict[str, 
 
 
 def missing_miner(query: str, store: Store) -> str | None:
-    """A miner to run, if the query reads miners' graphs and none of them has finished a run since the store's upgrade."""
+    """A miner to run, if the query reads miners' graphs and none of them has finished a run in this release."""
     names = {name for name in re.findall(r"GRAPH graph:(\w+)", query) if GRAPH + name not in CORE_GRAPHS}
     if not names:
         return None

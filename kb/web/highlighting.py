@@ -28,6 +28,9 @@ class Highlight:
     """Such as "place" or "person"."""
     meaning: str = ""
     place: str | None = None
+    entity: str | None = None
+    """The node of a person or an organisation."""
+    is_likely: bool = True
 
 
 @dataclass(frozen=True)
@@ -73,16 +76,17 @@ def _cut(text: str, offset: int) -> int:
 
 def _mark(row: Row) -> Highlight:
     kind = row["type"].removeprefix(KB).removesuffix("Mention").lower().replace("organization", "organisation")
-    place = row.get("taIdentRef") if kind in ("place", "demonym") else None
+    place, entity = (row.get("taIdentRef"), None) if kind in ("place", "demonym") else (None, row.get("taIdentRef"))
     values = (str(row[name]) for name in ("time", "amount", "currency", "unit") if name in row)
-    return Highlight(row["beginIndex"], row["endIndex"], kind, label_of(place) if place else " ".join(values), place)
+    meaning, is_likely = label_of(place) if place else " ".join(values), row.get("taConfidence", 1) >= 0.5
+    return Highlight(row["beginIndex"], row["endIndex"], kind, meaning, place, entity, is_likely)
 
 
 def lines(text: str, window: Span, markup: Markup, marks: Sequence[Highlight]) -> Iterator[Line]:
-    """The lines of a window of text, split at mentions; where two overlap, the shorter is highlighted."""
+    """The lines of a window of text, split at mentions; of two that overlap, the shorter shows, if it is likely."""
     first, last = window
     owners: list[Highlight | None] = [None] * (last - first)
-    for mark in sorted(marks, key=lambda mark: mark.start - mark.end):
+    for mark in sorted(marks, key=lambda mark: (mark.is_likely, mark.start - mark.end)):
         start, end = max(mark.start, first), min(mark.end, last)
         if start < end:
             owners[start - first : end - first] = [mark] * (end - start)

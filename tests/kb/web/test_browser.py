@@ -399,5 +399,5 @@ def test_a_person_has_a_page_with_documents_and_places(page):
     expect(page.locator(".hits .url")).to_have_count(2)
     expect(page.locator(".atlas")).to_contain_text("New York City 2")
     page.locator(".hits h3 a").first.click()
-    page.locator(".marked mark.organisation a").click()
+    link(page.locator(".marked"), "Acme Corporation").click()  # whole, though Acme is a town too
     expect(heading(page)).to_have_text("Acme Corporation")

@@ -129,10 +129,11 @@ def test_an_earlier_text_is_read_from_its_archive_under_the_time_limit(base, cra
         assert "2019-03-04" in get(url + "/document", url=MENU, offset=3).text
         (tmp_path / "old.warc").unlink()
         assert "Cannot read the capture" in get(url + "/diff", url=MENU).text
-    os.mkfifo(tmp_path / "old.warc")  # reading it never ends
-    with base.serve(workers=1, timeout=1) as url:
+        os.mkfifo(tmp_path / "old.warc")  # reading it would never end
+        assert "Cannot read the capture" in get(url + "/version", url=MENU, at="2019").text
+    with base.serve(workers=1, timeout=0.001) as url:  # less than a worker takes to load the parser
         stopped = get(url + "/version", url=MENU, at="2019")
-    assert (stopped.status, "time limit of 1 s" in stopped.text) == (503, True)
+    assert (stopped.status, "time limit of 0.001 s" in stopped.text) == (503, True)
 
 
 def test_a_changed_passage_has_its_words_marked():
