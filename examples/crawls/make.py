@@ -42,7 +42,7 @@ def ferry(*timetable: str) -> bytes:
     return page("The river ferry", route, *timetable)
 
 
-market = page("The fish market", "The fish market of Porto opens at dawn, when the boats come in from the Atlantic.")
+market = page("The fish market", "The fish market of Porto, Portugal, opens at dawn. Half of Porto shops there.")
 regatta = page("The regatta", "Twelve old wine boats will race through Porto in June, and the quay will be closed.")
 festival = page(
     "A festival in Edinburgh",
